@@ -1,0 +1,1 @@
+"""Flat illustrations of garments and accessories, drawn with Pillow."""
