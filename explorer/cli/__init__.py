@@ -1,0 +1,42 @@
+"""The `bundle-explorer` command."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from explorer.cli.parser import build_parser
+from explorer.errors import InputError
+from explorer.places import HOME
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(argv)
+    try:
+        if options.command == "app":
+            return _serve(options)
+        from explorer.cli.commands import run_command  # brings in torch, which --help should not wait for
+
+        run_command(options)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        print(f"bundle-explorer: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nbundle-explorer: stopped. Finished runs and features are kept.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _serve(options: Namespace) -> int:
+    from streamlit.web.cli import main as streamlit
+
+    from explorer.data.readers import read_dataset
+
+    read_dataset(options.data)  # a wrong folder should be told here, not in the browser
+    flags = {"protocol": options.protocol, "split-seed": options.split_seed, "workspace": options.workspace, "device": options.device}
+    passed = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
+    port = [f"--server.port={options.port}"] if options.port else []
+    streamlit(["run", str(HOME / "app.py"), *port, "--", str(options.data), *passed], standalone_mode=False)
+    return 0

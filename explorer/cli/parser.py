@@ -1,0 +1,97 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+from explorer.places import SAMPLE
+
+
+def add_study_options(parser: ArgumentParser, default_data: Path | None = None) -> None:
+    """The options that open a Study; `streamlit run app.py -- ...` takes them too."""
+    parser.add_argument(
+        "data",
+        metavar="DATA",
+        nargs="?" if default_data else None,
+        default=default_data,
+        help="a dataset folder or dataset.toml" + (" (default: the synthetic sample)" if default_data else ""),
+    )
+    parser.add_argument(
+        "--protocol",
+        choices=["strict", "published"],
+        default="strict",
+        help="strict (default) closes the leaks; published is the papers' setting",
+    )
+    parser.add_argument("--split-seed", type=int, default=0, metavar="N", help="seed of the split (default: 0)")
+    parser.add_argument(
+        "--workspace", metavar="DIR", help="for runs and caches (default: $EXPLORER_WORKSPACE, else ./workspace)"
+    )
+    parser.add_argument("--device", help="cpu or cuda, for training and encoding (default: cuda if there is one)")
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="bundle-explorer", description="See what bundle models predict, and why.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, description: str) -> ArgumentParser:
+        sub = commands.add_parser(name, help=description, description=description)
+        add_study_options(sub, SAMPLE if name == "app" else None)
+        if name != "app":
+            sub.add_argument("--json", action="store_true", help="print JSON alone on stdout")
+        return sub
+
+    app = command("app", "open the dashboard")
+    app.add_argument("--port", type=int, help="default: 8501, or the next free one")
+
+    command("inspect", "statistics and the leak audit")
+
+    train = command("train", "train and evaluate models; stored runs are reused")
+    train.add_argument("--model", nargs="+", action="extend", metavar="NAME", help="default: all that suit the data")
+    train.add_argument("--seed", nargs="+", action="extend", type=int, metavar="N", help="default: 0")
+    train.add_argument(
+        "--set",
+        nargs="+",
+        action="extend",
+        type=_setting,
+        default=[],
+        metavar="KEY=VALUE",
+        help="such as epochs=20; it goes to each model that has it",
+    )
+    train.add_argument("--name", help="the run's name; several runs get their model and seed appended")
+    _add_encoder_options(train)
+
+    command("runs", "list stored runs")
+    command("evaluate", "the leaderboard on the test bundles")
+
+    complete = command("complete", "suggest items for a partial bundle")
+    complete.add_argument("items", nargs="+", metavar="ITEM", help="item ids")
+    _add_run_options(complete, k=10)
+
+    predict = command("predict", "write the top K for every test bundle as CSV")
+    _add_run_options(predict, k=20)
+    predict.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.csv")
+
+    embed = command("embed", "compute photo and text features")
+    _add_encoder_options(embed)
+    embed.add_argument("-o", "--output", type=Path, metavar="DIR", help="also write them there as ready-made features")
+    return parser
+
+
+def _add_run_options(parser: ArgumentParser, k: int) -> None:
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
+        "--model", metavar="NAME", help="its run with default settings (default: the best run on validation)"
+    )
+    which.add_argument("--run", metavar="NAME", help="any stored run")
+    parser.add_argument("-k", type=int, default=k, metavar="N", help=f"how many items (default: {k})")
+
+
+def _add_encoder_options(parser: ArgumentParser) -> None:
+    for modality in ("image", "text"):
+        parser.add_argument(f"--{modality}-encoder", metavar="NAME", help="a Hugging Face name or a local folder")
+
+
+def _setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} should look like key=value")
+    return key.strip(), value.strip()

@@ -1,0 +1,120 @@
+"""A dataset in memory, whichever layout it was read from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from explorer.data.sparse import Matrix, Rows
+from explorer.errors import InputError, some
+
+Modality: TypeAlias = Literal["image", "text"]
+MODALITIES: tuple[Modality, ...] = ("image", "text")
+ITEM_FIELDS = ["title", "category", "description", "image"]
+
+
+@dataclass(frozen=True, eq=False)
+class Queries:
+    """Held-out bundles, each cut into the seeds that a model is given and the targets it should find."""
+
+    bundles: Rows
+    seeds: Matrix
+    targets: Matrix
+
+    def __len__(self) -> int:
+        return len(self.bundles)
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The rows of the training bundles, and the held-out queries."""
+
+    train: Rows
+    valid: Queries
+    test: Queries
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Items, bundles and users. Matrices use row numbers; the indexes map them to the user's own ids."""
+
+    name: str
+    layout: str
+    source: Path
+    items: pd.DataFrame
+    """Indexed by item id. Text columns: `ITEM_FIELDS`, then attributes. Empty where unknown."""
+    bundle_ids: pd.Index
+    user_ids: pd.Index
+    bundle_items: Matrix
+    user_items: Matrix
+    user_bundles: Matrix
+    photo_folder: Path
+    group_bundles: Matrix | None = None
+    supplied_split: Partition | None = None
+    ready_features: dict[Modality, Path] = field(default_factory=dict)
+    encoders: dict[Modality, str] = field(default_factory=dict)
+    synthetic: bool = False
+    notes: tuple[str, ...] = ()
+    """What the reader added, merged or left out."""
+
+    @property
+    def item_ids(self) -> pd.Index:
+        return self.items.index
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (synthetic)" if self.synthetic else self.name
+
+    def item_rows(self, ids: Iterable[str]) -> Rows:
+        return _rows(self.item_ids, ids, f"{self.name} has no item")
+
+    def bundle_row(self, bundle_id: str) -> int:
+        return int(_rows(self.bundle_ids, [bundle_id], f"{self.name} has no bundle")[0])
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """What the text encoder reads for each item."""
+        columns = (self.items[name].tolist() for name in ("title", "category", "description"))
+        return [". ".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
+
+    @cached_property
+    def _image_names(self) -> list[str]:
+        return self.items["image"].str.replace("\\", "/").tolist()
+
+    def photo(self, row: int) -> Path | None:
+        """The item's photo, if it names a file inside the photo folder."""
+        if not self._image_names[row]:
+            return None
+        try:
+            path = (self.photo_folder / self._image_names[row]).resolve()
+            return path if path.is_relative_to(self.photo_folder) and path.is_file() else None
+        except (OSError, ValueError):  # not a possible file name, such as a very long URL
+            return None
+
+    @cached_property
+    def _searchable(self) -> "pd.Series[str]":
+        columns = [self.items[name] for name in self.items.columns if name != "image"]
+        return self.item_ids.to_series().str.cat(columns, sep=" ").str.lower()
+
+    def search(self, words: str) -> Rows:
+        """Rows of the items whose id, text or attributes hold every word; an exact id comes first."""
+        found = np.ones(len(self.items), bool)
+        in_name = np.zeros(len(self.items), np.int64)
+        for word in words.lower().split():
+            found &= self._searchable.str.contains(word, regex=False).to_numpy()
+            for column in ("title", "category"):
+                in_name += self.items[column].str.contains(word, case=False, regex=False).to_numpy()
+        rows = np.flatnonzero(found)
+        return rows[np.lexsort((-in_name[rows], self.item_ids[rows] != words.strip()))]
+
+
+def _rows(index: pd.Index, ids: Iterable[str], complaint: str) -> Rows:
+    wanted = pd.Index([str(one) for one in ids], dtype=index.dtype)
+    rows = index.get_indexer(wanted)
+    if (rows < 0).any():
+        raise InputError(f"{complaint} {some(wanted[rows < 0])}. Its ids look like {some(index[:3])}.")
+    return rows.astype(np.int64)

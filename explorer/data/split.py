@@ -1,0 +1,88 @@
+"""The completion split under each protocol."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.data.dataset import Dataset, Partition, Queries
+from explorer.data.histories import withhold_answers
+from explorer.data.sparse import Matrix, Rows, entries, incidence, sizes
+from explorer.data.twins import families
+from explorer.errors import InputError, some
+
+PROTOCOLS = ("strict", "published")
+TEST_SHARE, VALID_SHARE = 0.2, 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """What models may learn from, and the queries they are judged on."""
+
+    protocol: str
+    train: Matrix
+    """[training bundles, items]"""
+    train_rows: Rows
+    history: Matrix
+    """[users, items]"""
+    valid: Queries
+    test: Queries
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        held_out = (self.valid.seeds, self.valid.targets, self.test.seeds, self.test.targets)
+        for matrix in (self.train, self.history, *held_out):
+            for part in (matrix.shape, matrix.indptr, matrix.sorted_indices().indices):
+                digest.update(np.asarray(part, "<i8").tobytes())
+        return digest.hexdigest()
+
+
+def split_bundles(dataset: Dataset, protocol: str, seed: int) -> Split:
+    """Split bundles 7:1:2, unless the folder brings a split. `strict` also closes both leaks."""
+    if protocol not in PROTOCOLS:
+        raise InputError(f"There is no protocol {protocol!r}. Choose from {some(PROTOCOLS)}.")
+    if seed < 0:
+        raise InputError(f"The split seed must be 0 or more, not {seed}.")
+    strict = protocol == "strict"
+    parts = dataset.supplied_split or _partition(
+        dataset.bundle_items,
+        families(dataset) if strict else np.arange(len(dataset.bundle_ids)),
+        np.random.default_rng(seed),
+    )
+    held_out = np.concatenate([parts.valid.bundles, parts.test.bundles])
+    history = withhold_answers(dataset, held_out) if strict else dataset.user_items
+    return Split(protocol, dataset.bundle_items[parts.train], parts.train, history, parts.valid, parts.test)
+
+
+def _partition(bundles: Matrix, family: Rows, random: np.random.Generator) -> Partition:
+    """Deal whole families, in random order, to the test and validation parts until those are full."""
+    size = sizes(bundles)
+    family_sizes = np.bincount(family)
+    # A one-item bundle cannot be cut in two, so it stays in training, and its family with it.
+    movable = np.setdiff1d(family, family[size < 2])
+    total = np.count_nonzero(size)
+    room = [max(1, round(share * total)) for share in (TEST_SHARE, VALID_SHARE)]
+    dealt: list[list[int]] = [[], []]
+    for label in random.permutation(movable).tolist():
+        count = int(family_sizes[label])
+        for part, labels in enumerate(dealt):
+            if count <= room[part] or (not labels and count <= total / 3):
+                labels.append(label)
+                room[part] -= count
+                break
+    test, valid = (np.isin(family, labels) for labels in dealt)
+    return Partition(
+        np.flatnonzero(~test & ~valid & (size > 0)),
+        _hide_half(bundles, np.flatnonzero(valid), random),
+        _hide_half(bundles, np.flatnonzero(test), random),
+    )
+
+
+def _hide_half(bundles: Matrix, chosen: Rows, random: np.random.Generator) -> Queries:
+    whole = bundles[chosen]
+    rows, items = entries(whole)
+    items = items[np.lexsort((random.random(len(items)), rows))]
+    hidden = np.arange(len(items)) - whole.indptr[rows] < (sizes(whole) // 2)[rows]
+    return Queries(chosen, *(incidence(rows[part], items[part], whole.shape) for part in (~hidden, hidden)))

@@ -1,0 +1,27 @@
+"""The one error that users are meant to read."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+
+class InputError(ValueError):
+    """A file, id or setting that cannot be used. The message names the cause."""
+
+
+def some(values: Iterable[object], limit: int = 5) -> str:
+    """The first few values, quoted, for a message."""
+    quoted = [repr(str(value)) for value in values]
+    more = f" and {len(quoted) - limit:,} more" if len(quoted) > limit else ""
+    return ", ".join(quoted[:limit]) + more
+
+
+def problems(error: "ValidationError") -> str:
+    """Each rejected field with its reason, on one line."""
+    return "; ".join(
+        f"{'.'.join(map(str, problem['loc']))}: "
+        + ("no such setting" if problem["type"] == "extra_forbidden" else problem["msg"].lower())
+        for problem in error.errors()
+    )

@@ -1,0 +1,1 @@
+"""Ranking, metrics and the leak audit's verdict."""

@@ -1,0 +1,91 @@
+"""Scores become rankings here, and only here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from explorer.data.sparse import Floats, Matrix, Rows, entries
+from explorer.errors import InputError
+from explorer.models.base import Model
+from explorer.models.baskets import Baskets
+
+SCORES_PER_BLOCK = 2_000_000
+NO_ITEM = -1
+
+
+@dataclass(frozen=True)
+class TopK:
+    """[queries, k], best first. `NO_ITEM` pads a query that has fewer than k candidates."""
+
+    items: Rows
+    scores: Floats
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The whole catalogue in order for one query, without its seeds."""
+
+    items: Rows
+    scores: Floats
+
+    def ranks_of(self, items: Rows) -> Rows:
+        """Counted from 1."""
+        ranks = np.zeros(max(self.items.max(initial=0), items.max(initial=0)) + 1, np.int64)
+        ranks[self.items] = np.arange(1, len(self.items) + 1)
+        return ranks[items]
+
+    def tied(self) -> NDArray[np.bool_]:
+        """Where a score equals the lowest: the model has no evidence, and the order is by lot."""
+        return self.scores == self.scores[-1:]
+
+
+def top_k(model: Model[Any], seeds: Matrix, k: int) -> TopK:
+    """The best k items for each row of seeds, never a seed itself."""
+    if k < 1:
+        raise InputError(f"k must be 1 or more, not {k}.")
+    found_items, found_scores = [], []
+    for scores in _masked_scores(model, seeds):
+        items = _order_keys(scores).topk(min(k, scores.shape[1])).indices
+        best = scores.gather(1, items)
+        found_items.append(items.masked_fill(best == -torch.inf, NO_ITEM))
+        found_scores.append(best)
+    return TopK(torch.cat(found_items).cpu().numpy(), torch.cat(found_scores).cpu().numpy())
+
+
+def rank_all(model: Model[Any], seeds: Matrix) -> Ranking:
+    """The full ranking for a single row of seeds."""
+    top = top_k(model, seeds, seeds.shape[1])
+    real = top.items[0] != NO_ITEM
+    return Ranking(top.items[0, real], top.scores[0, real])
+
+
+def _masked_scores(model: Model[Any], seeds: Matrix) -> Iterator[Tensor]:
+    device = next(iter(model.catalogue.values())).device
+    step = max(1, SCORES_PER_BLOCK // seeds.shape[1])
+    for start in range(0, seeds.shape[0], step):
+        block = seeds[start : start + step]
+        with torch.no_grad():
+            scores = model.score(Baskets.of(block, device)) + 0.0  # a copy to write in, and no -0.0
+        if not scores.sum().isfinite():
+            raise InputError(f"{model.name} gave scores that are not finite. Train it with a lower learning_rate.")
+        rows, items = entries(block)
+        scores[torch.as_tensor(rows), torch.as_tensor(items)] = -torch.inf
+        yield scores
+
+
+def _order_keys(scores: Tensor) -> Tensor:
+    """Integers that sort as the scores do, with ties settled by a lot that knows neither ids nor answers."""
+    bits = scores.view(torch.int32)
+    ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)  # a negative float's bits run backwards
+    return (ordered.long() << 32) | _lots(scores.shape[1]).to(scores.device)
+
+
+@lru_cache(maxsize=8)
+def _lots(items: int) -> Tensor:
+    return torch.as_tensor(np.random.default_rng(0).permutation(items))

@@ -1,0 +1,35 @@
+"""The completion models, by name."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from explorer.errors import InputError, problems
+from explorer.models.base import Config, Model
+from explorer.models.clhe import CLHE
+from explorer.models.content import Content
+from explorer.models.copurchase import CoPurchase
+from explorer.models.itemknn import ItemKNN
+from explorer.models.mpcnet import MPCNet
+from explorer.models.popularity import Popularity
+from explorer.models.ramen import RaMen
+
+MODELS: dict[str, type[Model[Any]]] = {
+    model.name: model for model in (RaMen, CLHE, MPCNet, ItemKNN, CoPurchase, Content, Popularity)
+}
+
+
+def model_type(name: str) -> type[Model[Any]]:
+    if name not in MODELS:
+        raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
+    return MODELS[name]
+
+
+def configure(name: str, settings: Mapping[str, object]) -> Config:
+    config_type = model_type(name).config_type
+    try:
+        return config_type.model_validate(settings)
+    except ValidationError as error:
+        known = ", ".join(config_type.model_fields) or "none"
+        raise InputError(f"{name} cannot use {problems(error)}. Its settings: {known}.") from error

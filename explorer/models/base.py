@@ -1,0 +1,126 @@
+"""What every completion model provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+
+import torch
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from explorer.data.dataset import MODALITIES, Modality
+from explorer.data.sparse import Matrix
+from explorer.data.view import TrainingView
+from explorer.models.baskets import Baskets
+
+Share = Annotated[float, Field(ge=0, le=1)]
+DropRate = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Config(BaseModel):
+    """A model's settings. One that is None is chosen from the data or on validation."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def encoders(self) -> dict[Modality, str | None]:
+        """The modalities that the model reads, each with its encoder; None stands for the dataset's own."""
+        return {}
+
+
+class FeatureConfig(Config):
+    use_image: bool = True
+    use_text: bool = True
+    image_encoder: str | None = None
+    text_encoder: str | None = None
+
+    def encoders(self) -> dict[Modality, str | None]:
+        return {kind: getattr(self, f"{kind}_encoder") for kind in MODALITIES if getattr(self, f"use_{kind}")}
+
+
+class NeuralConfig(Config):
+    dim: PositiveInt = 64
+    epochs: PositiveInt = 100
+    patience: PositiveInt = 10
+    """Stop after this many epochs without a better validation score."""
+    batch_size: PositiveInt = 256
+    learning_rate: PositiveFloat = 3e-3
+    weight_decay: NonNegativeFloat = 1e-5
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The sizes that fix a model's parameters, so that a stored run is rebuilt without its data."""
+
+    items: int
+    feature_widths: dict[Modality, int]
+
+
+ConfigType = TypeVar("ConfigType", bound=Config)
+NeuralConfigType = TypeVar("NeuralConfigType", bound=NeuralConfig)
+
+
+class Model(nn.Module, ABC, Generic[ConfigType]):
+    """Scores every item for sets of seeds. Masking, ranking and metrics happen elsewhere.
+
+    Once fitted, a model needs only its parameters, `catalogue` and `facts`: these are what a run stores.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    config_type: ClassVar[type[Config]] = Config
+
+    def __init__(self, config: ConfigType, shape: Shape) -> None:
+        super().__init__()
+        self.config = config
+        self.shape = shape
+        self.catalogue: dict[str, Tensor] = {}
+        """Item-side tensors, computed once."""
+        self.facts: dict[str, Any] = {}
+        """What was settled from the data, such as a graph's threshold."""
+
+    @classmethod
+    def lacks(cls, config: ConfigType, modalities: Sequence[Modality], history: Matrix) -> str | None:
+        """The input that the model needs and the dataset does not have, if any."""
+        return None
+
+    @classmethod
+    def candidates(cls, config: ConfigType, view: TrainingView) -> list[ConfigType]:
+        """Settings for training to choose among on validation."""
+        return [config]
+
+    @abstractmethod
+    def prepare(self, view: TrainingView) -> None:
+        """Take in the training data. For a model that only counts, this is the whole fit."""
+
+    @abstractmethod
+    def score(self, seeds: Baskets) -> Tensor:
+        """[queries, items]; higher is better."""
+
+
+class NeuralModel(Model[NeuralConfigType]):
+    """A model that the training loop fits by gradient descent."""
+
+    @abstractmethod
+    def loss(self, bundles: Baskets) -> Tensor:
+        """The loss on a batch of training bundles."""
+
+    @abstractmethod
+    def encode_catalogue(self) -> dict[str, Tensor]:
+        """The item-side tensors that `score` reads."""
+
+    def undecayed(self) -> list[nn.Parameter]:
+        """Parameters that weight decay leaves alone."""
+        return []
+
+    def freeze(self) -> Self:
+        """Switch noise off and encode the catalogue with the current weights."""
+        self.eval()
+        with torch.no_grad():
+            self.catalogue = {name: tensor.clone() for name, tensor in self.encode_catalogue().items()}
+        return self
+
+
+def lacks_features(config: FeatureConfig, modalities: Sequence[Modality]) -> str | None:
+    return None if set(config.encoders()) & set(modalities) else "item photos or text"

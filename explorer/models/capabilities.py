@@ -1,0 +1,39 @@
+"""What a model can show. Pages ask for these, never for a model's name."""
+
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from torch import Tensor
+
+from explorer.data.dataset import Modality
+from explorer.models.baskets import Baskets
+
+
+@dataclass(frozen=True)
+class EdgeWeights:
+    """Attention on an item graph. The arrows into item i are `offsets[i]:offsets[i + 1]`, and sum to 1."""
+
+    offsets: Tensor
+    senders: Tensor
+    weights: Tensor
+    """[edges, views]"""
+    view_name: str
+    """What one column of `weights` is, such as a prospect or a layer."""
+    source: str
+    """The baskets that the graph was counted from."""
+    min_count: int
+
+
+@runtime_checkable
+class ShowsInfluence(Protocol):
+    def edge_weights(self) -> EdgeWeights | None:
+        """None when the settings switch the graph off."""
+
+
+@runtime_checkable
+class ShowsHyperedges(Protocol):
+    def item_hyperedge_logits(self) -> dict[Modality, Tensor]:
+        """[items, hyperedges], whose softmax is the membership. A row is zero where the item lacks the input."""
+
+    def bundle_hyperedge_logits(self, bundles: Baskets) -> dict[Modality, Tensor]:
+        """[bundles, hyperedges]"""

@@ -1,0 +1,28 @@
+"""Co-occurrence with the seeds in user histories. A high score here is the sign of a leak."""
+
+from collections.abc import Sequence
+
+from torch import Tensor
+
+from explorer.data.dataset import Modality
+from explorer.data.sparse import Matrix
+from explorer.data.view import TrainingView
+from explorer.models.base import Config
+from explorer.models.baskets import Baskets
+from explorer.models.overlap import OverlapModel
+
+
+class CoPurchase(OverlapModel[Config]):
+    name = "copurchase"
+    title = "Co-purchase"
+    summary = "Shares buyers with the seeds"
+
+    @classmethod
+    def lacks(cls, config: Config, modalities: Sequence[Modality], history: Matrix) -> str | None:
+        return None if history.nnz else "user histories"
+
+    def prepare(self, view: TrainingView) -> None:
+        self.remember(view.history)
+
+    def score(self, seeds: Baskets) -> Tensor:
+        return self.overlap(seeds)

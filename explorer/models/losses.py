@@ -1,0 +1,29 @@
+"""Losses that several models share."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, normalize
+
+from explorer.models.baskets import Baskets
+
+CONTRASTED_ITEMS = 2048
+
+
+def catalogue_likelihood(scores: Tensor, targets: Baskets) -> Tensor:
+    """RaMen Eq. 16: negative log-softmax over all items [bundles, items], averaged over each bundle's targets."""
+    losses = -scores.log_softmax(1).gather(1, targets.items).where(targets.mask, 0)
+    return (losses.sum(1) / targets.mask.sum(1).clamp(min=1)).mean()
+
+
+def info_nce(first: Tensor, second: Tensor, temperature: float) -> Tensor:
+    """RaMen Eq. 13: row i of `first` should be nearer by cosine to row i of `second` than to its other rows."""
+    logits = normalize(first) / temperature @ normalize(second).T
+    return cross_entropy(logits, torch.arange(len(first), device=first.device))
+
+
+def contrasted_items(bundles: Baskets) -> Tensor:
+    """The batch's distinct items; a sample of them if many, since InfoNCE is quadratic."""
+    items = bundles.items[bundles.mask].unique()
+    if len(items) <= CONTRASTED_ITEMS:
+        return items
+    return items[torch.randperm(len(items), device=items.device)[:CONTRASTED_ITEMS]]

@@ -1,0 +1,192 @@
+"""RaMen: multi-strategy, multi-modal bundle construction. Equation numbers are the paper's."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import torch
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+from torch.nn.functional import dropout, normalize
+
+from explorer.data.dataset import Modality
+from explorer.data.sparse import Matrix
+from explorer.data.view import TrainingView
+from explorer.models.base import DropRate, FeatureConfig, NeuralConfig, NeuralModel, Shape, Share, lacks_features
+from explorer.models.baskets import Baskets
+from explorer.models.capabilities import EdgeWeights
+from explorer.models.graph import ItemGraph, Prospects, stored_weights
+from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, xavier
+from explorer.models.losses import catalogue_likelihood, contrasted_items, info_nce
+
+
+class RaMenConfig(NeuralConfig, FeatureConfig):
+    projection_layers: PositiveInt = 1
+    """The depth of the MLPs in Eq. 1."""
+    item_layers: PositiveInt = 1
+    """L1, Eq. 3."""
+    bundle_layers: PositiveInt = 1
+    """L2, Eq. 4."""
+    graph: Literal["users", "bundles"] | None = None
+    """Whose co-occurrence makes the item graph: users, if there are any."""
+    min_count: PositiveInt | None = None
+    """Epsilon, section 3.1.3."""
+    graph_layers: PositiveInt = 1
+    """N, Eq. 6."""
+    heads: PositiveInt = 1
+    attention_dropout: DropRate = 0.1
+    separate_graph_ids: bool = False
+    unit_inputs: bool = False
+    embedding_dropout: DropRate = 0.0
+    cd: DropRate = 0.0
+    gd: DropRate=0.0
+    beta: Share = 0.5
+    """The neighbours' share of an item's collaborative embedding, Eq. 6."""
+    gamma: Share = 0.5
+    """The characteristic encoder's share against the collaborative one, Eq. 7-8."""
+    hyperedges: NonNegativeInt = 8
+    """H per modality, Eq. 9. Zero switches implicit strategies off."""
+    hypergraph_layers: PositiveInt = 1
+    """Z, Eq. 11."""
+    membership_temperature: PositiveFloat = 0.2
+    """Tau, Eq. 10."""
+    membership_dropout: DropRate = 0.0
+    contrast_temperature: PositiveFloat = 0.2
+    """Tau, Eq. 13."""
+    item_contrast: NonNegativeFloat = 0.1
+    """Lambda 1 of Eq. 17 for the item term of Eq. 14."""
+    bundle_contrast: NonNegativeFloat = 0.1
+    """Lambda 1 for the bundle term."""
+
+
+class RaMen(NeuralModel[RaMenConfig]):
+    name = "ramen"
+    title = "RaMen"
+    summary = "Item content, an item graph and learned hyperedges"
+    config_type = RaMenConfig
+
+    def __init__(self, config: RaMenConfig, shape: Shape) -> None:
+        super().__init__(config, shape)
+        dim = config.dim
+        self.projections = Projections(shape.feature_widths, dim, config.projection_layers)
+        self.fusion = xavier(dim, dim * len(shape.feature_widths))
+        self.ids = xavier(shape.items, dim)
+        self.graph_ids = xavier(shape.items, dim) if config.separate_graph_ids else None
+        self.item_encoder = ItemEncoder(dim, config.item_layers)
+        self.bundle_encoder = BundleEncoder(dim, config.bundle_layers)
+        self.graph = ItemGraph()
+        self.contexts = nn.ModuleList(
+            Prospects(config.heads, dim, config.attention_dropout, config.unit_inputs) for _ in range(config.graph_layers)
+        )
+        self.modalities = list(shape.feature_widths) if config.hyperedges else []
+        self.hyperedges = nn.ParameterDict({kind: xavier(config.hyperedges, dim) for kind in self.modalities})
+
+    @classmethod
+    def lacks(cls, config: RaMenConfig, modalities: Sequence[Modality], history: Matrix) -> str | None:
+        if config.graph == "users" and not history.nnz:
+            return "user histories (graph=users)"
+        return lacks_features(config, modalities)
+
+    def prepare(self, view: TrainingView) -> None:
+        self.projections.prepare(view.features)
+        if self.config.graph != "bundles" and view.history.nnz:
+            self.facts = self.graph.build(view.history, "user histories", self.config.min_count)
+        else:
+            self.facts = self.graph.build(view.bundles, "training bundles", self.config.min_count)
+
+    def encode_catalogue(self) -> dict[str, Tensor]:
+        projected = self.projections()  # Eq. 1
+        characteristic = self.characteristic_items(projected)
+        collaborative, weights = self.collaborative_items()
+        return {
+            "characteristic": characteristic,
+            "collaborative": collaborative,
+            "explicit": self.explicit(characteristic, collaborative),
+            **self.implicit_items(projected, collaborative),
+            **self.graph.with_weights(weights),
+        }
+
+    def characteristic_items(self, projected: dict[Modality, Tensor]) -> Tensor:
+        """Eq. 2-3: p_i [items, dim], from a content token and an ID token."""
+        content = torch.cat(list(projected.values()), 1) @ self.fusion.T
+        return self.item_encoder.encode([dropout(content,self.config.cd,self.training), dropout(self.ids,self.config.embedding_dropout,self.training)])
+
+    def collaborative_items(self) -> tuple[Tensor, Tensor]:
+        """Eq. 5-6: c_i [items, dim], and each layer's attention [edges, layers]."""
+        ids = self.ids if self.graph_ids is None else self.graph_ids
+        ids = dropout(ids, self.config.embedding_dropout, self.training)
+        layers: list[Tensor] = [ids]
+        weights = []
+        for context in self.contexts:
+            gathered, by_head = context(layers[-1], self.graph)
+            layers.append(gathered)
+            weights.append(by_head.mean(1))
+        beta = self.config.beta
+        return beta * torch.stack(layers[1:]).mean(0) + (1 - beta) * ids, torch.stack(weights, 1)
+
+    def explicit(self, characteristic: Tensor, collaborative: Tensor) -> Tensor:
+        """Eq. 7-8: g, of items or of bundles."""
+        return self.config.gamma * characteristic + (1 - self.config.gamma) * collaborative
+
+    def memberships(self, dependency: Tensor) -> Tensor:
+        """Eq. 10, with noise in training only. [rows, hyperedges] -> the same."""
+        if self.training:
+            dependency = dependency + torch.rand_like(dependency).logit(eps=1e-7)
+        shares = (dependency / self.config.membership_temperature).softmax(1)
+        return dropout(shares, self.config.membership_dropout, self.training)
+
+    def implicit_items(self, projected: dict[Modality, Tensor], collaborative: Tensor) -> dict[str, Tensor]:
+        """Eq. 9-12 for items: phi_i, and what bundles need of each modality's last layer."""
+        tensors = {}
+        total = torch.zeros_like(collaborative)
+        for modality in self.modalities:
+            dependency = projected[modality] @ self.hyperedges[modality].T
+            memberships = self.memberships(dependency)
+            items = collaborative
+            for _ in range(self.config.hypergraph_layers):
+                hyperedges = memberships.T @ items  # right to left, so that nothing is [items, items]
+                items = memberships @ hyperedges
+            tensors |= {f"{modality}.dependency": dependency, f"{modality}.hyperedges": hyperedges}
+            total = total + items
+        return {**tensors, "implicit": normalize(total)}
+
+    def encode_bundles(self, catalogue: dict[str, Tensor], bundles: Baskets) -> tuple[Tensor, Tensor]:
+        """Eq. 4 and 8-12 for bundles: g_b and phi_b, each [bundles, dim]."""
+        characteristic = self.bundle_encoder.encode(catalogue["characteristic"], bundles)
+        collaborative = bundles.mean(bundles.gather(catalogue["collaborative"]))
+        implicit = torch.zeros_like(collaborative)
+        for modality in self.modalities:
+            dependency = bundles.sum(bundles.gather(catalogue[f"{modality}.dependency"]))
+            implicit = implicit + self.memberships(dependency) @ catalogue[f"{modality}.hyperedges"]
+        return self.explicit(characteristic, collaborative), normalize(implicit)
+
+    @staticmethod
+    def retrieve(catalogue: dict[str, Tensor], explicit: Tensor, implicit: Tensor) -> Tensor:
+        """Eq. 15: [bundles, items]."""
+        return torch.addmm(explicit @ catalogue["explicit"].T, implicit, catalogue["implicit"].T)
+
+    def score(self, seeds: Baskets) -> Tensor:
+        return self.retrieve(self.catalogue, *self.encode_bundles(self.catalogue, seeds))
+
+    def loss(self, bundles: Baskets) -> Tensor:
+        """Eq. 13-17. The optimiser's weight decay is the last term of Eq. 17."""
+        config, catalogue = self.config, self.encode_catalogue()
+        explicit, implicit = self.encode_bundles(catalogue, bundles)
+        explicit = dropout(explicit, config.gd, self.training)
+        loss = catalogue_likelihood(self.retrieve(catalogue, explicit, implicit), bundles)
+        if config.hyperedges and config.item_contrast:
+            items = contrasted_items(bundles)
+            views = [catalogue[view].index_select(0, items) for view in ("explicit", "implicit")]
+            loss = loss + config.item_contrast * info_nce(views[0], views[1], config.contrast_temperature)
+        if config.hyperedges and config.bundle_contrast:
+            loss = loss + config.bundle_contrast * info_nce(explicit, implicit, config.contrast_temperature)
+        return loss
+
+    def edge_weights(self) -> EdgeWeights | None:
+        return stored_weights(self.catalogue, self.facts, "layer") if self.config.beta else None
+
+    def item_hyperedge_logits(self) -> dict[Modality, Tensor]:
+        temperature = self.config.membership_temperature
+        return {kind: self.catalogue[f"{kind}.dependency"] / temperature for kind in self.modalities}
+
+    def bundle_hyperedge_logits(self, bundles: Baskets) -> dict[Modality, Tensor]:
+        return {kind: bundles.sum(bundles.gather(logits)) for kind, logits in self.item_hyperedge_logits().items()}

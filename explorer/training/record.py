@@ -1,0 +1,38 @@
+"""run.json: everything about a run but its tensors."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from explorer.data.dataset import Modality
+
+FORMAT_VERSION = 1
+
+
+class Record(BaseModel):
+    format_version: int = FORMAT_VERSION
+    name: str
+    model: str
+    seed: int
+    settings: dict[str, Any]
+    """What was asked for, where it differs from the defaults."""
+    config: dict[str, Any]
+    """Every setting that was used, with those chosen on validation."""
+    facts: dict[str, Any]
+    feature_widths: dict[Modality, int]
+    feature_sources: dict[Modality, str]
+    dataset: str
+    source: str
+    protocol: str
+    split_seed: int
+    data_fingerprint: str
+    split_fingerprint: str
+    created: datetime
+    device: str
+    seconds: float
+    """Fitting and validation; not feature extraction."""
+    best_epoch: int
+    history: list[dict[str, float]]
+    valid: dict[str, float]
+    test: dict[str, float]

@@ -1,0 +1,41 @@
+"""What a user asked to train, checked and named before any time is spent on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self
+
+from explorer.errors import InputError
+from explorer.models import configure
+from explorer.models.base import Config
+from explorer.training.record import Record
+
+
+@dataclass(frozen=True)
+class Request:
+    model: str
+    seed: int
+    config: Config
+    given_name: str | None
+
+    @classmethod
+    def of(cls, model: str, seed: int, name: str | None, settings: Mapping[str, object]) -> Self:
+        if not isinstance(seed, Integral) or not 0 <= int(seed) < 2**63:
+            raise InputError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+        if name is not None and not name.strip():
+            raise InputError("A run's name cannot be empty.")
+        return cls(model, int(seed), configure(model, settings), name)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.config.model_dump(exclude_defaults=True)
+
+    @property
+    def name(self) -> str:
+        """As given, else such as `ramen`, `ramen-seed2` or `ramen-gamma=0.3`."""
+        parts = [self.model, *(f"{key}={value}" for key, value in self.settings.items())]
+        return self.given_name or "-".join(parts + [f"seed{self.seed}"] * bool(self.seed))
+
+    def is_met_by(self, record: Record) -> bool:
+        same = (record.model, record.seed, record.settings) == (self.model, self.seed, self.settings)
+        return same and self.given_name in (None, record.name)

@@ -1,0 +1,97 @@
+"""The run store. A run is a folder of JSON and safetensors that appears whole or not at all."""
+
+import hashlib
+import json
+import logging
+import os
+import re
+import shutil
+import uuid
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load, save
+
+from explorer.errors import InputError
+from explorer.models import MODELS, configure, model_type
+from explorer.models.base import Model, Shape
+from explorer.training.record import FORMAT_VERSION, Record
+from explorer.training.seeding import repeatable
+
+RECORD, ITEMS, WEIGHTS, CATALOGUE = "run.json", "items.json", "weights.safetensors", "catalogue.safetensors"
+
+logger = logging.getLogger(__name__)
+
+
+class RunStore:
+    """The runs trained on one version of a dataset under one split."""
+
+    def __init__(self, workspace: Path, data_fingerprint: str, split_fingerprint: str) -> None:
+        self.folder = workspace / "runs" / f"{data_fingerprint[:12]}-{split_fingerprint[:12]}"
+        self._reported: set[Path] = set()
+
+    def records(self) -> dict[Path, Record]:
+        """Every whole run, by folder. A damaged one is named once and skipped."""
+        found = {}
+        for folder in sorted(self.folder.glob("[!.]*/")):
+            try:
+                found[folder] = _read_record(folder)
+            except InputError as error:
+                if folder not in self._reported:
+                    logger.warning("%s It is skipped.", error)
+                    self._reported.add(folder)
+        return found
+
+    def save(self, record: Record, model: Model[Any], item_ids: list[str]) -> None:
+        """Store the run, unless another process has stored one of that name meanwhile."""
+        readable = re.sub(r"[^A-Za-z0-9=]+", "-", record.name)[:60].strip("-") or "run"
+        folder = self.folder / f"{readable}-{hashlib.sha256(record.name.encode()).hexdigest()[:8]}"
+        draft = self.folder / f".draft-{uuid.uuid4().hex}"
+        draft.mkdir(parents=True)
+        try:
+            _write(draft / WEIGHTS, save(model.state_dict()))
+            _write(draft / CATALOGUE, save({name: one.contiguous() for name, one in model.catalogue.items()}))
+            _write(draft / ITEMS, json.dumps(item_ids).encode())
+            _write(draft / RECORD, record.model_dump_json(indent=1).encode())
+            if folder.exists() and folder not in self.records():
+                folder.rename(self.folder / f".unreadable-{uuid.uuid4().hex}")
+            draft.rename(folder)
+        except OSError:
+            if folder not in self.records():
+                raise
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def load_model(folder: Path, record: Record) -> Model[Any]:
+    """The run's model, on the CPU and ready to score. It needs nothing but the folder."""
+    shape = Shape(len(json.loads((folder / ITEMS).read_bytes())), record.feature_widths)
+    with repeatable(record.seed, torch.device("cpu")):  # building a model draws its initial weights
+        model = model_type(record.model)(configure(record.model, record.config), shape)
+    model.load_state_dict(load((folder / WEIGHTS).read_bytes()))
+    model.catalogue = load((folder / CATALOGUE).read_bytes())
+    model.facts = record.facts
+    return model.eval()
+
+
+def _read_record(folder: Path) -> Record:
+    try:
+        content = json.loads((folder / RECORD).read_bytes())
+        if content["format_version"] <= FORMAT_VERSION and content["model"] in MODELS:
+            for name in (WEIGHTS, CATALOGUE):
+                safe_open(folder / name, "pt")  # checks the header against the file's length
+            if not (folder / ITEMS).read_bytes().endswith(b"]"):
+                raise ValueError(f"{ITEMS} is cut short")
+            return Record.model_validate(content)
+    except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
+        raise InputError(f"The run in {folder} is damaged ({str(error).splitlines()[0]}).") from error
+    raise InputError(f"The run in {folder} needs a newer Bundle Explorer.")
+
+
+def _write(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
