@@ -1,4 +1,4 @@
-"""Study: a dataset, its split and its runs. The one door for the dashboard, the command line and notebooks."""
+"""A dataset, its split and its runs: the one door for the dashboard, the command line and notebooks."""
 
 import time
 from collections.abc import Mapping
@@ -85,7 +85,12 @@ class Study:
         }
 
     def train(
-        self, model: str, seed: int = 0, name: str | None = None, progress: Progress = terminal_bar, **settings: object
+        self,
+        model: str,
+        seed: int = 0,
+        name: str | None = None,
+        progress: Progress = terminal_bar,
+        **settings: object,
     ) -> Run:
         """Train, evaluate and store a model. A stored run of the same model, seed and settings is reused."""
         return self.fulfil(Request.of(model, seed, name, settings), progress)
@@ -95,10 +100,18 @@ class Study:
             return stored
         self._store.folder.mkdir(parents=True, exist_ok=True)  # an unwritable workspace should fail now
         features = self.embed(request.config.encoders(), progress)
-        view = TrainingView(self.split.train, self.split.history, self.dataset.items["title"].tolist(), features)
+        view = TrainingView(
+            self.split.train, self.split.history, self.dataset.items["title"].tolist(), features
+        )
         started = time.perf_counter()
         fitted = fit(
-            model_type(request.model), request.config, view, self.split.valid, request.seed, self.device, progress
+            model_type(request.model),
+            request.config,
+            view,
+            self.split.valid,
+            request.seed,
+            self.device,
+            progress,
         )
         record = Record(
             seconds=time.perf_counter() - started,
@@ -141,21 +154,29 @@ class Study:
         counts = self.split.train.shape[0], len(self.split.valid), len(self.split.test)
         if not all(counts):
             raise InputError(
-                f"{self.dataset.name} splits into {counts[0]} training, {counts[1]} validation and {counts[2]} test "
-                "bundles. Each part needs some: add bundles of two or more items that are not twins or of one group."
+                f"{self.dataset.name} splits into {counts[0]} training, {counts[1]} validation and "
+                f"{counts[2]} test bundles. Each part needs some: add bundles of two or more items that are "
+                "neither twins nor of one group."
             )
         return None
 
     def stored_runs(self) -> list[Run]:
         """The runs of this data and split, in the order of the models, plain runs first."""
         runs = [
-            self._opened.setdefault((folder, record.created), Run(folder, record, self.dataset, self.split.test))
+            self._opened.setdefault(
+                (folder, record.created), Run(folder, record, self.dataset, self.split.test)
+            )
             for folder, record in self._store.records().items()
         ]
         order = list(MODELS)
         return sorted(
             runs,
-            key=lambda run: (order.index(run.record.model), bool(run.record.settings), run.record.seed, run.title != run.model_type.title),
+            key=lambda run: (
+                order.index(run.record.model),
+                bool(run.record.settings),
+                run.record.seed,
+                run.title != run.model_type.title,
+            ),
         )
 
     def run(self, name: str) -> Run:
@@ -178,8 +199,21 @@ class Study:
 
     def runs(self) -> pd.DataFrame:
         """A row for each stored run, with how it was trained."""
-        columns = ["run", "model", "seed", "protocol", "settings", "epochs", "best_epoch", "seconds", "folder"]
-        rows = [{**run.summary(), "protocol": self.protocol, "folder": str(run.folder)} for run in self.stored_runs()]
+        columns = [
+            "run",
+            "model",
+            "seed",
+            "protocol",
+            "settings",
+            "epochs",
+            "best_epoch",
+            "seconds",
+            "folder",
+        ]
+        rows = [
+            {**run.summary(), "protocol": self.protocol, "folder": str(run.folder)}
+            for run in self.stored_runs()
+        ]
         return pd.DataFrame(rows, columns=columns)
 
     def leaderboard(self) -> pd.DataFrame:

@@ -35,7 +35,12 @@ def _serve(options: Namespace) -> int:
     from explorer.data.readers import read_dataset
 
     read_dataset(options.data)  # a wrong folder should be told here, not in the browser
-    flags = {"protocol": options.protocol, "split-seed": options.split_seed, "workspace": options.workspace, "device": options.device}
+    flags = {
+        "protocol": options.protocol,
+        "split-seed": options.split_seed,
+        "workspace": options.workspace,
+        "device": options.device,
+    }
     passed = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
     port = [f"--server.port={options.port}"] if options.port else []
     streamlit(["run", str(HOME / "app.py"), *port, "--", str(options.data), *passed], standalone_mode=False)

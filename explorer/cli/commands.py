@@ -37,7 +37,10 @@ def train(study: Study, options: Namespace) -> Result:
     for request in requests:
         study.check(request)
     summaries = [{**study.fulfil(request).summary(), "protocol": study.protocol} for request in requests]
-    rows = [{key: one[key] for key in ("run", "epochs", "best_epoch", "seconds")} | one["test"] for one in summaries]
+    rows = [
+        {key: one[key] for key in ("run", "epochs", "best_epoch", "seconds")} | one["test"]
+        for one in summaries
+    ]
     return summaries, f"{table_text(pd.DataFrame(rows))}\n\nOn {len(study.split.test):,} test bundles."
 
 
@@ -46,7 +49,9 @@ def runs(study: Study, options: Namespace) -> Result:
     if table.empty:
         return [], NO_RUNS
     shown = table.drop(columns=["protocol", "folder"]).assign(
-        settings=[" ".join(f"{key}={value}" for key, value in one.items()) or "default" for one in table["settings"]]
+        settings=[
+            " ".join(f"{key}={value}" for key, value in one.items()) or "default" for one in table["settings"]
+        ]
     )
     return table.to_dict("records"), table_text(shown)
 
@@ -90,7 +95,9 @@ def embed(study: Study, options: Namespace) -> Result:
     return rows, table_text(pd.DataFrame(rows))
 
 
-COMMANDS = {command.__name__: command for command in (inspect, train, runs, evaluate, complete, predict, embed)}
+COMMANDS = {
+    command.__name__: command for command in (inspect, train, runs, evaluate, complete, predict, embed)
+}
 
 
 def _requests(study: Study, options: Namespace) -> list[Request]:

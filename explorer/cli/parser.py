@@ -13,7 +13,8 @@ def add_study_options(parser: ArgumentParser, default_data: Path | None = None) 
         metavar="DATA",
         nargs="?" if default_data else None,
         default=default_data,
-        help="a dataset folder or dataset.toml" + (" (default: the synthetic sample)" if default_data else ""),
+        help="a dataset folder or dataset.toml"
+        + (" (default: the synthetic sample)" if default_data else ""),
     )
     parser.add_argument(
         "--protocol",
@@ -21,11 +22,17 @@ def add_study_options(parser: ArgumentParser, default_data: Path | None = None) 
         default="strict",
         help="strict (default) closes the leaks; published is the papers' setting",
     )
-    parser.add_argument("--split-seed", type=int, default=0, metavar="N", help="seed of the split (default: 0)")
     parser.add_argument(
-        "--workspace", metavar="DIR", help="for runs and caches (default: $EXPLORER_WORKSPACE, else ./workspace)"
+        "--split-seed", type=int, default=0, metavar="N", help="seed of the split (default: 0)"
     )
-    parser.add_argument("--device", help="cpu or cuda, for training and encoding (default: cuda if there is one)")
+    parser.add_argument(
+        "--workspace",
+        metavar="DIR",
+        help="for runs and caches (default: $EXPLORER_WORKSPACE, else ./workspace)",
+    )
+    parser.add_argument(
+        "--device", help="cpu or cuda, for training and encoding (default: cuda if there is one)"
+    )
 
 
 def build_parser() -> ArgumentParser:
@@ -45,7 +52,9 @@ def build_parser() -> ArgumentParser:
     command("inspect", "statistics and the leak audit")
 
     train = command("train", "train and evaluate models; stored runs are reused")
-    train.add_argument("--model", nargs="+", action="extend", metavar="NAME", help="default: all that suit the data")
+    train.add_argument(
+        "--model", nargs="+", action="extend", metavar="NAME", help="default: all that suit the data"
+    )
     train.add_argument("--seed", nargs="+", action="extend", type=int, metavar="N", help="default: 0")
     train.add_argument(
         "--set",
@@ -72,7 +81,9 @@ def build_parser() -> ArgumentParser:
 
     embed = command("embed", "compute photo and text features")
     _add_encoder_options(embed)
-    embed.add_argument("-o", "--output", type=Path, metavar="DIR", help="also write them there as ready-made features")
+    embed.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="also write them there as ready-made features"
+    )
     return parser
 
 
@@ -87,7 +98,9 @@ def _add_run_options(parser: ArgumentParser, k: int) -> None:
 
 def _add_encoder_options(parser: ArgumentParser) -> None:
     for modality in ("image", "text"):
-        parser.add_argument(f"--{modality}-encoder", metavar="NAME", help="a Hugging Face name or a local folder")
+        parser.add_argument(
+            f"--{modality}-encoder", metavar="NAME", help="a Hugging Face name or a local folder"
+        )
 
 
 def _setting(text: str) -> tuple[str, str]:

@@ -38,7 +38,9 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file to write.")
     text = table.select_dtypes(exclude="number")
-    guarded = table.assign(**{str(name): cells.str.replace(FORMULA, "'", regex=True) for name, cells in text.items()})
+    guarded = table.assign(
+        **{str(name): cells.str.replace(FORMULA, "'", regex=True) for name, cells in text.items()}
+    )
     with replacing(path) as draft:
         guarded.to_csv(draft, index=False, lineterminator="\n")
 
@@ -55,7 +57,8 @@ def inspection_text(report: dict[str, Any]) -> str:
         "{items_in_no_bundle:,} in no bundle".format(**report),
         "Bundles": "{bundles:,}: {mean_bundle_size:.1f} items on average, {largest_bundle:,} at most, "
         "{one_item_bundles:,} with one item".format(**report),
-        "Users": "{users:,}: {user_item_pairs:,} user-item and {user_bundle_pairs:,} user-bundle pairs".format(**report),
+        "Users": "{users:,}: {user_item_pairs:,} user-item and "
+        "{user_bundle_pairs:,} user-bundle pairs".format(**report),
         "Features": "ready-made " + ", ".join(features) if features else "none ready-made",
         "Split": "{train:,} training, {valid:,} validation and {test:,} test bundles".format(**split)
         + (", as supplied" if split["supplied"] else ""),

@@ -97,8 +97,7 @@ class Dataset:
 
     @cached_property
     def _searchable(self) -> "pd.Series[str]":
-        columns = [self.items[name] for name in self.items.columns if name != "image"]
-        return self.item_ids.to_series().str.cat(columns, sep=" ").str.lower()
+        return self.item_ids.to_series().str.cat(self.items.drop(columns="image"), sep=" ").str.lower()
 
     def search(self, words: str) -> Rows:
         """Rows of the items whose id, text or attributes hold every word; an exact id comes first."""

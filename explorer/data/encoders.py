@@ -34,8 +34,9 @@ def load_encoder(modality: Modality, name: str, device: torch.device) -> Encoder
         prepare = reader.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError, ImportError) as error:
         raise InputError(
-            f"The {modality} encoder {name!r} cannot be loaded. Name a Hugging Face {modality} model that this "
-            f"computer can download, or a folder that holds one. Cause: {str(error).strip().splitlines()[0]}"
+            f"The {modality} encoder {name!r} cannot be loaded. Name a Hugging Face {modality} model that "
+            "this computer can download, or a folder that holds one. "
+            f"Cause: {str(error).strip().splitlines()[0]}"
         ) from error
     model.to(device).eval()
     embed = _embed_photos if modality == "image" else _embed_texts
@@ -64,13 +65,14 @@ def _embed_photos(model: Any, processor: Any, paths: Sequence[str]) -> Tensor:
 
 def _embed_texts(model: Any, tokenizer: Any, texts: Sequence[str]) -> Tensor:
     limit = min(MAX_TOKENS, tokenizer.model_max_length)
-    two_towers = hasattr(model, "get_text_features")  # such as SigLIP, which is trained on full-length padding
+    two_towers = hasattr(
+        model, "get_text_features"
+    )  # such as SigLIP, which is trained on full-length padding
     padding = "max_length" if two_towers else "longest"
     batch = tokenizer(list(texts), padding=padding, truncation=True, max_length=limit, return_tensors="pt")
     batch = batch.to(model.device)
-    vectors: Tensor
     if two_towers:
-        vectors = model.get_text_features(**batch).pooler_output
+        vectors: Tensor = model.get_text_features(**batch).pooler_output
     else:
         vectors = (model(**batch).last_hidden_state * batch["attention_mask"][..., None]).sum(1)
     return vectors

@@ -45,7 +45,9 @@ def read_ready_made(path: Path, item_ids: pd.Index) -> Tensor:
         return _checked(path, vectors, len(item_ids))
     ids, vectors = read_vectors(path)
     if not ids.isin(item_ids).any():
-        raise InputError(f"{path} has features for {some(ids, 3)}, but none for items like {some(item_ids[:3])}.")
+        raise InputError(
+            f"{path} has features for {some(ids, 3)}, but none for items like {some(item_ids[:3])}."
+        )
     return in_order(ids, vectors, item_ids)
 
 

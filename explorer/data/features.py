@@ -65,7 +65,9 @@ class FeatureStore:
     def is_ready_made(self, modality: Modality) -> bool:
         return modality in self._dataset.ready_features and modality not in self._dataset.encoders
 
-    def get(self, modality: Modality, encoder: str | None, device: torch.device, progress: Progress) -> Features:
+    def get(
+        self, modality: Modality, encoder: str | None, device: torch.device, progress: Progress
+    ) -> Features:
         """The features from `encoder`, else the dataset's own, else from the default encoder."""
         if encoder is None and self.is_ready_made(modality):
             path = self._dataset.ready_features[modality]
@@ -98,7 +100,11 @@ class FeatureStore:
 
     def _keys(self, modality: Modality) -> list[str]:
         """A digest of each item's input; empty where it has none."""
-        return self._photo_keys if modality == "image" else [text and _digest(text) for text in self._dataset.texts]
+        return (
+            self._photo_keys
+            if modality == "image"
+            else [text and _digest(text) for text in self._dataset.texts]
+        )
 
     @cached_property
     def _photos(self) -> list[str]:

@@ -13,7 +13,7 @@ BEYOND_CHANCE = 5
 def reproducers(dataset: Dataset, history: Matrix, held_out: Rows) -> Matrix:
     """[users, held-out bundles]: whose history holds all of which bundle.
 
-    Where the data links users to bundles, another user's history counts only for a bundle too large for chance.
+    Where users are linked to bundles, a stranger's history counts only for a bundle too large for chance.
     """
     bundles = dataset.bundle_items[held_out]
     size = sizes(bundles)
@@ -28,7 +28,9 @@ def reproducers(dataset: Dataset, history: Matrix, held_out: Rows) -> Matrix:
     if not dataset.user_bundles.nnz:
         return contained
     large = size[rows] >= BEYOND_CHANCE
-    return (contained * dataset.user_bundles[:, held_out] + incidence(users[large], rows[large], shape)).sign()
+    return (
+        contained * dataset.user_bundles[:, held_out] + incidence(users[large], rows[large], shape)
+    ).sign()
 
 
 def reproduced_share(holders: Matrix) -> float:

@@ -14,7 +14,7 @@ LONGEST_CHAIN = 0.1
 def families(dataset: Dataset) -> Rows:
     """Label each bundle so that twins, and twins of twins, share a label.
 
-    Where a chain would pass `LONGEST_CHAIN` of the bundles, the loosest kind of tie is given up, then the next.
+    Where a chain would pass `LONGEST_CHAIN` of the bundles, ties are given up, the loosest first.
     """
     bundles = dataset.bundle_items
     count = bundles.shape[0]
@@ -49,7 +49,7 @@ def shared_owners(dataset: Dataset) -> dict[str, Matrix]:
 
 
 def similar_pairs(left: Matrix, right: Matrix) -> tuple[Rows, Rows, np.ndarray]:
-    """Rows of `left` and of `right` with a Jaccard similarity of at least `TWIN_JACCARD`, and that similarity."""
+    """Rows of `left` and of `right` that reach `TWIN_JACCARD`, and their Jaccard similarity."""
     left_sizes, right_sizes = sizes(left), sizes(right)
     found = []
     for rows, columns, shared in overlaps(left, right):

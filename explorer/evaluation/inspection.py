@@ -21,7 +21,9 @@ def inspect(dataset: Dataset, split: Split, audit: Audit) -> dict[str, Any]:
     photos = sum(dataset.photo(row) is not None for row in range(len(dataset.items)))
     notes = list(dataset.notes)
     if unfound := int((dataset.items["image"] != "").sum()) - photos:
-        notes.append(f"Items whose image is not a file in {dataset.photo_folder}, shown without a photo: {unfound:,}.")
+        notes.append(
+            f"Items whose image is not a file in {dataset.photo_folder}, shown without a photo: {unfound:,}."
+        )
     ready_made = {}
     for modality, path in dataset.ready_features.items():
         vectors = read_ready_made(path, dataset.item_ids)

@@ -18,7 +18,9 @@ def hits(ranked: Rows, targets: Matrix) -> NDArray[np.bool_]:
     """Which of the ranked items [queries, k] are targets of their query."""
     rows, items = entries(targets)
     width = targets.shape[1]
-    return np.isin(np.arange(len(ranked))[:, None] * width + ranked, rows * width + items) & (ranked != NO_ITEM)
+    return np.isin(np.arange(len(ranked))[:, None] * width + ranked, rows * width + items) & (
+        ranked != NO_ITEM
+    )
 
 
 def query_metrics(ranked: Rows, targets: Matrix, k: int) -> dict[str, NDArray[np.float64]]:

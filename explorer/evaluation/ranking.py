@@ -34,12 +34,6 @@ class Ranking:
     items: Rows
     scores: Floats
 
-    def ranks_of(self, items: Rows) -> Rows:
-        """Counted from 1."""
-        ranks = np.zeros(max(self.items.max(initial=0), items.max(initial=0)) + 1, np.int64)
-        ranks[self.items] = np.arange(1, len(self.items) + 1)
-        return ranks[items]
-
     def tied(self) -> NDArray[np.bool_]:
         """Where a score equals the lowest: the model has no evidence, and the order is by lot."""
         return self.scores == self.scores[-1:]
@@ -73,7 +67,9 @@ def _masked_scores(model: Model[Any], seeds: Matrix) -> Iterator[Tensor]:
         with torch.no_grad():
             scores = model.score(Baskets.of(block, device)) + 0.0  # a copy to write in, and no -0.0
         if not scores.sum().isfinite():
-            raise InputError(f"{model.name} gave scores that are not finite. Train it with a lower learning_rate.")
+            raise InputError(
+                f"{model.name} gave scores that are not finite. Train it with a lower learning_rate."
+            )
         rows, items = entries(block)
         scores[torch.as_tensor(rows), torch.as_tensor(items)] = -torch.inf
         yield scores

@@ -23,6 +23,10 @@ class Config(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    def departures(self) -> dict[str, Any]:
+        """The settings that make a run differ from the model's default run."""
+        return self.model_dump(exclude_defaults=True)
+
     def encoders(self) -> dict[Modality, str | None]:
         """The modalities that the model reads, each with its encoder; None stands for the dataset's own."""
         return {}

@@ -27,7 +27,9 @@ class Baskets:
         return cls(torch.as_tensor(items, device=device), torch.as_tensor(mask, device=device))
 
     def as_matrix(self, items: int) -> Matrix:
-        return incidence(self.mask.nonzero()[:, 0].cpu(), self.items[self.mask].cpu(), (len(self.items), items))
+        return incidence(
+            self.mask.nonzero()[:, 0].cpu(), self.items[self.mask].cpu(), (len(self.items), items)
+        )
 
     def gather(self, table: Tensor) -> Tensor:
         """[items, width] -> [baskets, longest, width]"""

@@ -33,7 +33,7 @@ class ShowsInfluence(Protocol):
 @runtime_checkable
 class ShowsHyperedges(Protocol):
     def item_hyperedge_logits(self) -> dict[Modality, Tensor]:
-        """[items, hyperedges], whose softmax is the membership. A row is zero where the item lacks the input."""
+        """[items, hyperedges], whose softmax is the membership; zero where an item lacks the input."""
 
     def bundle_hyperedge_logits(self, bundles: Baskets) -> dict[Modality, Tensor]:
         """[bundles, hyperedges]"""

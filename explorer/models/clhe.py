@@ -42,7 +42,9 @@ class ThreeTokenEncoder(nn.Module):
 
     def forward(self, pretrained: Tensor) -> Tensor:
         content = torch.stack([normalize(one) for one in self.projections().values()]).sum(0)
-        collaborative = torch.where(pretrained.any(1, keepdim=True), pretrained @ self.collaborative.T, content)
+        collaborative = torch.where(
+            pretrained.any(1, keepdim=True), pretrained @ self.collaborative.T, content
+        )
         return self.attention.encode([content, self.ids, collaborative])
 
 
@@ -71,7 +73,10 @@ class CLHE(NeuralModel[CLHEConfig]):
         self.register_buffer("pretrained", collaborative_vectors(view.history), persistent=False)
 
     def encode_catalogue(self) -> dict[str, Tensor]:
-        return {"seeds": self.seed_encoder(self.pretrained), "candidates": self.candidate_encoder(self.pretrained)}
+        return {
+            "seeds": self.seed_encoder(self.pretrained),
+            "candidates": self.candidate_encoder(self.pretrained),
+        }
 
     def score(self, seeds: Baskets) -> Tensor:
         return self.bundle_encoder.encode(self.catalogue["seeds"], seeds) @ self.catalogue["candidates"].T
@@ -82,7 +87,9 @@ class CLHE(NeuralModel[CLHEConfig]):
         loss = catalogue_likelihood(whole @ catalogue["candidates"].T, bundles)
         if config.item_contrast:
             items = catalogue["candidates"].index_select(0, contrasted_items(bundles))
-            first, second = (self.item_head(items + config.feature_noise * torch.randn_like(items)) for _ in range(2))
+            first, second = (
+                self.item_head(items + config.feature_noise * torch.randn_like(items)) for _ in range(2)
+            )
             loss = loss + config.item_contrast * info_nce(first, second, config.item_temperature)
         if config.bundle_contrast:
             half = self.bundle_encoder.encode(catalogue["seeds"], bundles.halves()[0])
@@ -92,13 +99,14 @@ class CLHE(NeuralModel[CLHEConfig]):
 
 
 def collaborative_vectors(history: Matrix) -> Tensor:
-    """[items, 64]: a randomised SVD of the degree-normalised user-item matrix. Zero for an item with no users."""
+    """[items, 64]: a randomised SVD of the degree-normalised history. Zero for an item with no users."""
     if not history.nnz:
         return torch.zeros(history.shape[1], COLLABORATIVE_WIDTH)
     users, items = entries(history)
     buyers = column_counts(history)
     values = ((sizes(history)[users] * buyers[items]) ** -0.5).astype(np.float32)
-    matrix = torch.sparse_coo_tensor(np.stack([users, items]), values, history.shape, check_invariants=False)
+    places = torch.as_tensor(np.stack([users, items]))
+    matrix = torch.sparse_coo_tensor(places, torch.as_tensor(values), history.shape, check_invariants=False)
     _, strengths, vectors = torch.svd_lowrank(matrix.coalesce(), q=min(COLLABORATIVE_WIDTH, *history.shape))
     vectors = normalize(vectors * strengths) * torch.as_tensor(buyers > 0)[:, None]
     return pad(vectors, (0, COLLABORATIVE_WIDTH - vectors.shape[1]))

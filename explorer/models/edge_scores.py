@@ -15,13 +15,17 @@ LEAKY_SLOPE = 0.2
 CPU_BLOCK, GPU_BLOCK = 4096, 1 << 20
 
 
-def edge_scores(sent: Tensor, received: Tensor, context: Tensor, senders: Tensor, receivers: Tensor) -> Tensor:
+def edge_scores(
+    sent: Tensor, received: Tensor, context: Tensor, senders: Tensor, receivers: Tensor
+) -> Tensor:
     """context . LeakyReLU(sent[sender] + received[receiver]) for each arrow. -> [edges]"""
     scores: Tensor = _EdgeScores.apply(sent, received, context, senders, receivers)
     return scores
 
 
-def _blocks(sent: Tensor, received: Tensor, senders: Tensor, receivers: Tensor) -> Iterator[tuple[slice, Tensor]]:
+def _blocks(
+    sent: Tensor, received: Tensor, senders: Tensor, receivers: Tensor
+) -> Iterator[tuple[slice, Tensor]]:
     size = GPU_BLOCK if sent.is_cuda else CPU_BLOCK
     for start in range(0, len(senders), size):
         block = slice(start, start + size)

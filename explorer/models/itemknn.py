@@ -14,7 +14,7 @@ from explorer.models.overlap import OverlapModel
 
 
 class ItemKNNConfig(Config):
-    """A count is divided by each item's number of bundles, raised to its damping. 0.5 and 0.5 is the cosine."""
+    """A count is divided by each item's number of bundles, raised to its damping; 0.5 twice is cosine."""
 
     seed_damping: Share | None = None
     candidate_damping: Share | None = None
@@ -30,7 +30,10 @@ class ItemKNN(OverlapModel[ItemKNNConfig]):
     def candidates(cls, config: ItemKNNConfig, view: TrainingView) -> list[ItemKNNConfig]:
         seed = [0, 0.5, 1] if config.seed_damping is None else [config.seed_damping]
         candidate = [0, 0.25, 0.5] if config.candidate_damping is None else [config.candidate_damping]
-        return [ItemKNNConfig(seed_damping=one, candidate_damping=other) for one, other in product(seed, candidate)]
+        return [
+            ItemKNNConfig(seed_damping=one, candidate_damping=other)
+            for one, other in product(seed, candidate)
+        ]
 
     def prepare(self, view: TrainingView) -> None:
         self.remember(view.bundles)

@@ -10,6 +10,9 @@ from explorer.data.dataset import Modality
 from explorer.data.features import Features
 from explorer.models.baskets import Baskets
 
+# At unit length, the noise of RaMen's Eq. 10 drowns the hyperedge logits and memberships stay nearly even.
+FEATURE_LENGTH = 8
+
 
 def xavier(*shape: int) -> nn.Parameter:
     return nn.Parameter(nn.init.xavier_normal_(torch.empty(shape)))
@@ -26,9 +29,11 @@ class Projection(nn.Module):
         for _ in range(depth - 1):
             layers += [nn.ReLU(), nn.Linear(dim, dim, bias=False)]
         self.mlp = nn.Sequential(*layers)
+        for weight in self.parameters():
+            nn.init.xavier_normal_(weight)
 
     def prepare(self, features: Features) -> None:
-        self.register_buffer("inputs", features.centred, persistent=False)
+        self.register_buffer("inputs", FEATURE_LENGTH * features.centred, persistent=False)
 
     def forward(self) -> Tensor:
         projected: Tensor = self.mlp(self.inputs)

@@ -10,13 +10,13 @@ CONTRASTED_ITEMS = 2048
 
 
 def catalogue_likelihood(scores: Tensor, targets: Baskets) -> Tensor:
-    """RaMen Eq. 16: negative log-softmax over all items [bundles, items], averaged over each bundle's targets."""
+    """RaMen Eq. 16: negative log-softmax of scores [bundles, items], averaged over each bundle's targets."""
     losses = -scores.log_softmax(1).gather(1, targets.items).where(targets.mask, 0)
     return (losses.sum(1) / targets.mask.sum(1).clamp(min=1)).mean()
 
 
 def info_nce(first: Tensor, second: Tensor, temperature: float) -> Tensor:
-    """RaMen Eq. 13: row i of `first` should be nearer by cosine to row i of `second` than to its other rows."""
+    """RaMen Eq. 13: row i of `first` should have a higher cosine with row i of `second` than with others."""
     logits = normalize(first) / temperature @ normalize(second).T
     return cross_entropy(logits, torch.arange(len(first), device=first.device))
 

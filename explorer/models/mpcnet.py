@@ -22,7 +22,7 @@ class MPCNetConfig(NeuralConfig):
     alpha: Share = 0.5
     """The neighbours' share of an item's embedding, Eq. 8."""
     attention_dropout: DropRate = 0.1
-    embedding_dropout: DropRate = 0.0
+    embedding_dropout: DropRate = 0.4
 
 
 class MPCNet(NeuralModel[MPCNetConfig]):

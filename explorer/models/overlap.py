@@ -16,7 +16,11 @@ class OverlapModel(Model[ConfigType]):
     """Scores seeds @ M^T @ M for a sparse M [baskets or words, items], never forming [items, items]."""
 
     def remember(self, matrix: Matrix) -> None:
-        parts = {"values": matrix.data.astype(np.float32), "columns": matrix.indices, "offsets": matrix.indptr}
+        parts = {
+            "values": matrix.data.astype(np.float32),
+            "columns": matrix.indices,
+            "offsets": matrix.indptr,
+        }
         self.catalogue |= {f"overlap.{name}": torch.tensor(part) for name, part in parts.items()}
 
     @cached_property

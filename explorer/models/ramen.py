@@ -1,7 +1,7 @@
 """RaMen: multi-strategy, multi-modal bundle construction. Equation numbers are the paper's."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -11,12 +11,30 @@ from torch.nn.functional import dropout, normalize
 from explorer.data.dataset import Modality
 from explorer.data.sparse import Matrix
 from explorer.data.view import TrainingView
-from explorer.models.base import DropRate, FeatureConfig, NeuralConfig, NeuralModel, Shape, Share, lacks_features
+from explorer.models.base import (
+    DropRate,
+    FeatureConfig,
+    NeuralConfig,
+    NeuralModel,
+    Shape,
+    Share,
+    lacks_features,
+)
 from explorer.models.baskets import Baskets
 from explorer.models.capabilities import EdgeWeights
 from explorer.models.graph import ItemGraph, Prospects, stored_weights
 from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, xavier
 from explorer.models.losses import catalogue_likelihood, contrasted_items, info_nce
+
+# The defaults lean on item content. Where histories say more, these do far better; validation decides.
+GRAPH_LED = {
+    "gamma": 0.3,
+    "graph_layers": 3,
+    "separate_graph_ids": False,
+    "attention_dropout": 0.1,
+    "membership_dropout": 0.0,
+    "learning_rate": 1e-2,
+}
 
 
 class RaMenConfig(NeuralConfig, FeatureConfig):
@@ -33,15 +51,11 @@ class RaMenConfig(NeuralConfig, FeatureConfig):
     graph_layers: PositiveInt = 1
     """N, Eq. 6."""
     heads: PositiveInt = 1
-    attention_dropout: DropRate = 0.1
-    separate_graph_ids: bool = False
-    unit_inputs: bool = False
-    embedding_dropout: DropRate = 0.0
-    cd: DropRate = 0.0
-    gd: DropRate=0.0
-    beta: Share = 0.5
+    attention_dropout: DropRate = 0.3
+    separate_graph_ids: bool = True
+    beta: Share = 0.9
     """The neighbours' share of an item's collaborative embedding, Eq. 6."""
-    gamma: Share = 0.5
+    gamma: Share = 0.8
     """The characteristic encoder's share against the collaborative one, Eq. 7-8."""
     hyperedges: NonNegativeInt = 8
     """H per modality, Eq. 9. Zero switches implicit strategies off."""
@@ -49,13 +63,17 @@ class RaMenConfig(NeuralConfig, FeatureConfig):
     """Z, Eq. 11."""
     membership_temperature: PositiveFloat = 0.2
     """Tau, Eq. 10."""
-    membership_dropout: DropRate = 0.0
+    membership_dropout: DropRate = 0.7
     contrast_temperature: PositiveFloat = 0.2
     """Tau, Eq. 13."""
     item_contrast: NonNegativeFloat = 0.1
     """Lambda 1 of Eq. 17 for the item term of Eq. 14."""
-    bundle_contrast: NonNegativeFloat = 0.1
+    bundle_contrast: NonNegativeFloat = 0.05
     """Lambda 1 for the bundle term."""
+
+    def departures(self) -> dict[str, Any]:
+        # Naming one of these fixes it for both candidates, even at its default value.
+        return super().departures() | self.model_dump(include=self.model_fields_set & set(GRAPH_LED))
 
 
 class RaMen(NeuralModel[RaMenConfig]):
@@ -75,7 +93,8 @@ class RaMen(NeuralModel[RaMenConfig]):
         self.bundle_encoder = BundleEncoder(dim, config.bundle_layers)
         self.graph = ItemGraph()
         self.contexts = nn.ModuleList(
-            Prospects(config.heads, dim, config.attention_dropout, config.unit_inputs) for _ in range(config.graph_layers)
+            Prospects(config.heads, dim, config.attention_dropout, unit_inputs=False)
+            for _ in range(config.graph_layers)
         )
         self.modalities = list(shape.feature_widths) if config.hyperedges else []
         self.hyperedges = nn.ParameterDict({kind: xavier(config.hyperedges, dim) for kind in self.modalities})
@@ -85,6 +104,15 @@ class RaMen(NeuralModel[RaMenConfig]):
         if config.graph == "users" and not history.nnz:
             return "user histories (graph=users)"
         return lacks_features(config, modalities)
+
+    @classmethod
+    def candidates(cls, config: RaMenConfig, view: TrainingView) -> list[RaMenConfig]:
+        open_settings = {
+            name: value for name, value in GRAPH_LED.items() if name not in config.model_fields_set
+        }
+        if open_settings and config.graph != "bundles" and view.history.nnz:
+            return [config, config.model_copy(update=open_settings)]
+        return [config]
 
     def prepare(self, view: TrainingView) -> None:
         self.projections.prepare(view.features)
@@ -108,12 +136,11 @@ class RaMen(NeuralModel[RaMenConfig]):
     def characteristic_items(self, projected: dict[Modality, Tensor]) -> Tensor:
         """Eq. 2-3: p_i [items, dim], from a content token and an ID token."""
         content = torch.cat(list(projected.values()), 1) @ self.fusion.T
-        return self.item_encoder.encode([dropout(content,self.config.cd,self.training), dropout(self.ids,self.config.embedding_dropout,self.training)])
+        return self.item_encoder.encode([content, self.ids])
 
     def collaborative_items(self) -> tuple[Tensor, Tensor]:
         """Eq. 5-6: c_i [items, dim], and each layer's attention [edges, layers]."""
         ids = self.ids if self.graph_ids is None else self.graph_ids
-        ids = dropout(ids, self.config.embedding_dropout, self.training)
         layers: list[Tensor] = [ids]
         weights = []
         for context in self.contexts:
@@ -136,7 +163,7 @@ class RaMen(NeuralModel[RaMenConfig]):
 
     def implicit_items(self, projected: dict[Modality, Tensor], collaborative: Tensor) -> dict[str, Tensor]:
         """Eq. 9-12 for items: phi_i, and what bundles need of each modality's last layer."""
-        tensors = {}
+        tensors: dict[str, Tensor] = {}
         total = torch.zeros_like(collaborative)
         for modality in self.modalities:
             dependency = projected[modality] @ self.hyperedges[modality].T
@@ -171,7 +198,6 @@ class RaMen(NeuralModel[RaMenConfig]):
         """Eq. 13-17. The optimiser's weight decay is the last term of Eq. 17."""
         config, catalogue = self.config, self.encode_catalogue()
         explicit, implicit = self.encode_bundles(catalogue, bundles)
-        explicit = dropout(explicit, config.gd, self.training)
         loss = catalogue_likelihood(self.retrieve(catalogue, explicit, implicit), bundles)
         if config.hyperedges and config.item_contrast:
             items = contrasted_items(bundles)
@@ -189,4 +215,6 @@ class RaMen(NeuralModel[RaMenConfig]):
         return {kind: self.catalogue[f"{kind}.dependency"] / temperature for kind in self.modalities}
 
     def bundle_hyperedge_logits(self, bundles: Baskets) -> dict[Modality, Tensor]:
-        return {kind: bundles.sum(bundles.gather(logits)) for kind, logits in self.item_hyperedge_logits().items()}
+        return {
+            kind: bundles.sum(bundles.gather(logits)) for kind, logits in self.item_hyperedge_logits().items()
+        }

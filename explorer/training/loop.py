@@ -3,9 +3,11 @@
 import copy
 import time
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 import torch
+from tqdm import tqdm
 
 from explorer.data.dataset import Queries
 from explorer.data.view import TrainingView
@@ -37,16 +39,19 @@ def fit(
 ) -> Fitted:
     """Fit each of the model's candidate settings, and return the best on validation, on the CPU."""
     shape = Shape(view.items, {kind: features.vectors.shape[1] for kind, features in view.features.items()})
+    candidates = model_type.candidates(config, view)
 
-    def fit_one(candidate: Config) -> Fitted:
+    def fit_one(number: int, candidate: Config) -> Fitted:
         with repeatable(seed, device):
             model = model_type(candidate, shape)
             model.prepare(view)
             if isinstance(model, NeuralModel):
-                return _descend(model, view, valid, device, progress)
+                which = f", settings {number} of {len(candidates)}" * (len(candidates) > 1)
+                with progress(f"Training {model.title}{which}", model.config.epochs) as bar:
+                    return _descend(model, view, valid, device, bar)
         return Fitted(model, evaluate(model, valid), [])
 
-    return max(map(fit_one, model_type.candidates(config, view)), key=lambda fitted: merit(fitted.valid))
+    return max(starmap(fit_one, enumerate(candidates, 1)), key=lambda fitted: merit(fitted.valid))
 
 
 def merit(metrics: dict[str, float]) -> float:
@@ -55,36 +60,38 @@ def merit(metrics: dict[str, float]) -> float:
 
 
 def _descend(
-    model: NeuralModel[Any], view: TrainingView, valid: Queries, device: torch.device, progress: Progress
+    model: NeuralModel[Any], view: TrainingView, valid: Queries, device: torch.device, bar: "tqdm[Any]"
 ) -> Fitted:
     config = model.config
-    optimiser = _adam(model.to(device))
+    optimiser = make_optimiser(model.to(device))
     history: list[dict[str, float]] = []
-    best_epoch, best_metrics, best_weights = 0, {}, {}
-    with progress(f"Training {model.title}", config.epochs) as bar:
-        for epoch in range(1, config.epochs + 1):
-            started = time.perf_counter()
-            loss = _train_epoch(model, optimiser, view, device)
-            seconds = time.perf_counter() - started
-            metrics = evaluate(model.freeze(), valid)
-            history.append({"epoch": epoch, "loss": loss, "seconds": seconds, **metrics})
-            if not best_metrics or merit(metrics) > merit(best_metrics):
-                best_epoch, best_metrics, best_weights = epoch, metrics, copy.deepcopy(model.state_dict())
-            bar.set_postfix_str(f"validation Recall@20 {best_metrics['recall@20']:.3f}", refresh=False)
-            bar.update()
-            if epoch - best_epoch >= config.patience:
-                break
+    best_metrics: dict[str, float] = {}
+    best_epoch, best_weights = 0, model.state_dict()
+    for epoch in range(1, config.epochs + 1):
+        started = time.perf_counter()
+        loss = _train_epoch(model, optimiser, view, device)
+        seconds = time.perf_counter() - started
+        metrics = evaluate(model.freeze(), valid)
+        history.append({"epoch": epoch, "loss": loss, "seconds": seconds, **metrics})
+        if not best_metrics or merit(metrics) > merit(best_metrics):
+            best_epoch, best_metrics, best_weights = epoch, metrics, copy.deepcopy(model.state_dict())
+        bar.set_postfix_str(f"validation Recall@20 {best_metrics['recall@20']:.3f}", refresh=False)
+        bar.update()
+        if epoch - best_epoch >= config.patience:
+            break
     model.load_state_dict(best_weights)
     return Fitted(model.cpu().freeze(), best_metrics, history, best_epoch)
 
 
-def _adam(model: NeuralModel[Any]) -> torch.optim.Adam:
+def make_optimiser(model: NeuralModel[Any]) -> torch.optim.Adam:
     spared = set(model.undecayed())
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [one for one in model.parameters() if one not in spared]},
         {"params": model.undecayed(), "weight_decay": 0},
     ]
-    return torch.optim.Adam(groups, model.config.learning_rate, weight_decay=model.config.weight_decay, fused=True)
+    return torch.optim.Adam(
+        groups, model.config.learning_rate, weight_decay=model.config.weight_decay, fused=True
+    )
 
 
 def _train_epoch(

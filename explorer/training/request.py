@@ -28,7 +28,7 @@ class Request:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self.config.model_dump(exclude_defaults=True)
+        return dict(sorted(self.config.departures().items()))
 
     @property
     def name(self) -> str:

@@ -19,7 +19,9 @@ def choose_device(name: str | None) -> torch.device:
         device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
     except RuntimeError as error:
         raise InputError(f"There is no device {name!r}. Use cpu or cuda.") from error
-    if device.type != "cpu" and not (device.type == "cuda" and (device.index or 0) < torch.cuda.device_count()):
+    if device.type != "cpu" and not (
+        device.type == "cuda" and (device.index or 0) < torch.cuda.device_count()
+    ):
         raise InputError(f"The device {name!r} is not available here. Use cpu.")
     return device
 

@@ -14,16 +14,16 @@ def item_table(ids: pd.Index, known: pd.DataFrame | None = None) -> pd.DataFrame
     """A row for each id, with the standard fields first and no missing values."""
     known = pd.DataFrame() if known is None else known
     columns = ITEM_FIELDS + [name for name in known.columns if name not in ITEM_FIELDS]
-    return known.reindex(index=ids, columns=columns).fillna("").astype(str).rename_axis("item_id")
+    return (
+        known.reindex(index=ids, columns=columns).astype(object).fillna("").astype(str).rename_axis("item_id")
+    )
 
 
 def one_row_per_item(items: pd.DataFrame, path: Path) -> pd.DataFrame:
     """Index by item id. Exact repeats merge; rows that disagree are refused."""
     items = items.drop_duplicates()
-    repeated = items["item_id"].duplicated()
-    if repeated.any():
-        row = repeated.idxmax()
-        raise InputError(f"{path}, row {row}: item {items['item_id'][row]!r} is already described otherwise.")
+    for row, item_id in items["item_id"][items["item_id"].duplicated()].items():
+        raise InputError(f"{path}, row {row}: item {item_id!r} is already described otherwise.")
     return items.set_index("item_id")
 
 

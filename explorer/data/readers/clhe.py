@@ -28,17 +28,23 @@ def read_clhe(folder: Path) -> Dataset:
     train = np.flatnonzero(sizes(bundle_items))
     queries, notes = [], []
     for part in ("valid", "test"):
-        seeds, targets = (read_lists(folder / f"bi_{part}_{kind}.txt", (bundles, items)) for kind in ("input", "gt"))
+        seeds, targets = (
+            read_lists(folder / f"bi_{part}_{kind}.txt", (bundles, items)) for kind in ("input", "gt")
+        )
         whole = (seeds + targets).sign()
         if len(twice := np.flatnonzero(sizes(whole) * sizes(bundle_items))):
-            raise InputError(f"{folder}: bundle {some(twice)} is in bi_{part}_*.txt and in an earlier part too.")
+            raise InputError(
+                f"{folder}: bundle {some(twice)} is in bi_{part}_*.txt and in an earlier part too."
+            )
         bundle_items = bundle_items + whole
         if given_away := seeds.nnz + targets.nnz - whole.nnz:
             notes.append(f"Hidden {part} items that are also seeds, not scored: {given_away:,}.")
             targets = without(targets, seeds)
         rows = np.flatnonzero(sizes(seeds) * sizes(targets))
         if unusable := np.count_nonzero(sizes(whole)) - len(rows):
-            notes.append(f"Bundles of the {part} part with no seed or no hidden item, not scored: {unusable:,}.")
+            notes.append(
+                f"Bundles of the {part} part with no seed or no hidden item, not scored: {unusable:,}."
+            )
         queries.append(Queries(rows, seeds[rows], targets[rows]))
     history = folder / "ui_full.txt"
     return Dataset(
@@ -49,11 +55,15 @@ def read_clhe(folder: Path) -> Dataset:
         bundle_ids=numbered_ids(bundles),
         user_ids=numbered_ids(users),
         bundle_items=bundle_items,
-        user_items=read_lists(history, (users, items)) if history.exists() else incidence([], [], (users, items)),
+        user_items=read_lists(history, (users, items))
+        if history.exists()
+        else incidence([], [], (users, items)),
         user_bundles=incidence([], [], (users, bundles)),
         photo_folder=folder,
         supplied_split=Partition(train, *queries),
-        ready_features={kind: folder / name for kind, name in FEATURE_FILES.items() if (folder / name).exists()},
+        ready_features={
+            kind: folder / name for kind, name in FEATURE_FILES.items() if (folder / name).exists()
+        },
         notes=tuple(notes),
     )
 
@@ -71,14 +81,18 @@ def _read_items(folder: Path, ids: pd.Index) -> pd.DataFrame:
     info = read_json_object(path) if path.exists() else {}
     if strays := [key for key, fields in info.items() if key not in ids or not isinstance(fields, dict)]:
         raise InputError(f"{path} should map item numbers below {len(ids)} to objects; see {some(strays)}.")
-    known = pd.DataFrame(list(info.values()), index=list(info), dtype=object).rename(columns={"item_id": "id"})
+    known = pd.DataFrame(list(info.values()), index=list(info), dtype=object).rename(
+        columns={"item_id": "id"}
+    )
     for field, keys in FIELD_KEYS.items():
         if key := next((key for key in keys if key in known), None):
             known = known.rename(columns={key: field})
     items = item_table(ids, known)
     items["title"] = items["title"].map(html.unescape)
     # Photos kept as images/<item number>.<ext> take the place of a URL.
-    local = pd.Series({photo.stem: f"images/{photo.name}" for photo in sorted(folder.glob("images/*.*"))}, dtype=str)
+    local = pd.Series(
+        {photo.stem: f"images/{photo.name}" for photo in sorted(folder.glob("images/*.*"))}, dtype=str
+    )
     remote = (items["image"] == "") | items["image"].str.contains("//", regex=False)
     items["image"] = items["image"].mask(remote & ids.isin(local.index), local.reindex(ids))
     return items

@@ -55,11 +55,15 @@ def read_native(source: Path) -> Dataset:
         section: dict[str, str] = getattr(description, name)
         ids, optional = TABLES[name]
         if unknown := set(section) - {"file", *ids, *optional}:
-            raise InputError(f"{toml}: [{name}] takes {some(['file', *ids, *optional], 6)}, not {some(unknown)}.")
+            raise InputError(
+                f"{toml}: [{name}] takes {some(['file', *ids, *optional], 6)}, not {some(unknown)}."
+            )
         path = locate(root, section.get("file", f"{name}.csv"))
         if name != "bundles" and not section and not path.exists():
             return path, None
-        id_names, optional_names = ({ours: section.get(ours, ours) for ours in part} for part in (ids, optional))
+        id_names, optional_names = (
+            {ours: section.get(ours, ours) for ours in part} for part in (ids, optional)
+        )
         found = read_table(path, id_names, optional_names, description.encoding)
         if absent := [section[ours] for ours in optional if ours in section and ours not in found]:
             raise InputError(f"{path} has no column {some(absent)}, which {toml.name} names.")

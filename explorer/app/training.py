@@ -1,0 +1,139 @@
+"""Training from the dashboard. It runs beside the pages, so that a click or a reload does not stop it."""
+
+import io
+import logging
+import threading
+from typing import Any
+
+import streamlit as st
+from tqdm import tqdm
+
+from explorer.app.text import heading, notice
+from explorer.errors import InputError
+from explorer.models import model_type
+from explorer.study import Study
+
+logger = logging.getLogger(__name__)
+
+
+class TrainingJob:
+    """Trains a study's models one after another, and keeps how far it is."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.models: list[str] = []
+        self.finished = 0
+        self.bar: tqdm[Any] | None = None
+        self.failures: list[str] = []
+        self.running = False
+        self._starting = threading.Lock()
+
+    def start(self, models: list[str]) -> None:
+        with self._starting:
+            if not self.running:
+                self.models, self.finished, self.failures, self.running = models, 0, [], True
+                threading.Thread(target=self._train, daemon=True).start()
+
+    def _train(self) -> None:
+        for model in self.models:
+            self.bar = None
+            try:
+                self.study.train(model, progress=self._progress)
+            except Exception as error:  # one model's failure must reach the page, and not stop the others
+                self.failures.append(f"{model_type(model).title} could not be trained. {error}")
+                if not isinstance(error, InputError):
+                    logger.exception("Training %s failed", model)
+            self.finished += 1
+        self.running = False
+
+    def _progress(self, task: str, total: int) -> "tqdm[Any]":
+        self.bar = tqdm(desc=task, total=total, file=io.StringIO(), disable=False)
+        return self.bar
+
+
+@st.cache_resource(show_spinner=False, hash_funcs={Study: id})
+def _job(study: Study) -> TrainingJob:
+    return TrainingJob(study)
+
+
+def train_if_needed(study: Study, unasked: bool) -> bool:
+    """Whether there are runs to show. If not, offer to train them; the sample's are trained `unasked`."""
+    job = _job(study)
+    if unasked and not job.models and (untrained := untrained_models(study)):
+        job.start(untrained)
+    if job.running:
+        heading(
+            study,
+            "Training the models",
+            "This happens once. Later launches reuse the stored runs.",
+        )
+        _show_progress(job)
+        return False
+    for failure in job.failures:
+        notice(failure, "error")
+    if study.stored_runs():
+        return True
+    heading(study, "No trained models yet", "Train them here, or in a terminal with bundle-explorer train.")
+    dataset = study.dataset
+    notice(
+        f"{len(dataset.items):,} items, {len(dataset.bundle_ids):,} bundles and {len(dataset.user_ids):,} users. "
+        f"Runs are stored in {study.workspace}.",
+        "quiet",
+    )
+    offer_training(study, study.models())
+    return False
+
+
+def untrained_models(study: Study) -> list[str]:
+    trained = {run.record.model for run in study.stored_runs() if not run.record.settings}
+    return [model for model in study.models() if model not in trained]
+
+
+def offer_training(study: Study, models: list[str]) -> None:
+    """A choice among the models, and a button that trains them with default settings."""
+    chosen = st.pills(
+        "Models",
+        models,
+        selection_mode="multi",
+        default=models,
+        format_func=lambda name: model_type(name).title,
+    )
+    st.button("Train", type="primary", disabled=not chosen, on_click=_job(study).start, args=(chosen,))
+    pending = [kind for kind in study.features.modalities if not study.features.is_ready_made(kind)]
+    if pending:
+        notice(
+            f"Missing {' and '.join(pending)} features are computed first, with encoders that are "
+            "downloaded once. Photos take a few minutes per thousand on a small computer.",
+            "quiet",
+        )
+
+
+def offer_capable(study: Study, capability: type, what: str) -> None:
+    """For a page that no stored run can fill."""
+    models = [name for name in untrained_models(study) if issubclass(model_type(name), capability)]
+    if models:
+        notice(f"None of the stored runs has {what}. Train one that does.")
+        offer_training(study, models)
+    else:
+        notice(f"The models that have {what} need item photos or text, and {study.dataset.name} has neither.")
+
+
+@st.fragment(run_every=0.5)
+def _show_progress(job: TrainingJob) -> None:
+    if not job.running:
+        st.rerun()
+    finished, bar = job.finished, job.bar
+    for position, name in enumerate(job.models):
+        model = model_type(name)
+        share, state = (1.0, "done") if position < finished else (0.0, "waiting")
+        if position == finished:
+            share, state = (
+                (bar.n / (bar.total or 1), _describe(bar)) if bar is not None else (0.0, "starting")
+            )
+        st.progress(share, f"**{model.title}** · {model.summary} · {state}", width=820)
+
+
+def _describe(bar: "tqdm[Any]") -> str:
+    if bar.postfix:
+        return ", ".join([*bar.desc.split(", ")[1:], f"epoch {bar.n} of at most {bar.total}", bar.postfix])
+    return f"{bar.desc.split(' with ')[0].lower()}, {bar.n:,} of {bar.total:,}"

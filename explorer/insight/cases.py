@@ -1,0 +1,98 @@
+"""A partial bundle, and what each run makes of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from explorer.data.dataset import Dataset
+from explorer.data.sparse import members, one_basket, sizes
+from explorer.data.split import Split
+from explorer.evaluation.metrics import hits
+from explorer.evaluation.ranking import rank_all, top_k
+from explorer.training.run import Run
+
+SHORTLIST = 200
+
+
+@dataclass(frozen=True)
+class Case:
+    """Seeds and hidden items, as rows: a bundle of the dataset, an edit of one, or the user's own."""
+
+    seeds: tuple[int, ...] = ()
+    hidden: tuple[int, ...] = ()
+    bundle: int | None = None
+    part: Literal["test", "validation", "training", "unscored", "own"] = "own"
+    edited: bool = False
+
+    @property
+    def items(self) -> tuple[int, ...]:
+        return self.seeds + self.hidden
+
+    def with_seed(self, item: int) -> "Case":
+        if item in self.seeds:
+            return self
+        return replace(self, seeds=(*self.seeds, item), hidden=_less(self.hidden, item), edited=True)
+
+    def without_seed(self, item: int) -> "Case":
+        return replace(self, seeds=_less(self.seeds, item), edited=True)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    item: int
+    score: float
+    hit: bool
+    by_lot: bool
+    """The model has no evidence for it: its score ties with the lowest."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    suggestions: list[Suggestion]
+    hidden_ranks: list[int | None]
+    """Best first; None for a hidden item that the model has no evidence for."""
+
+
+def bundle_case(dataset: Dataset, split: Split, bundle: int) -> Case:
+    """A held-out bundle as it was cut for evaluation; any other, whole."""
+    for part, queries in (("test", split.test), ("validation", split.valid)):
+        for query in np.flatnonzero(queries.bundles == bundle).tolist():
+            seeds, hidden = (tuple(members(one, query).tolist()) for one in (queries.seeds, queries.targets))
+            return Case(seeds, hidden, bundle, "test" if part == "test" else "validation")
+    whole = tuple(members(dataset.bundle_items, bundle).tolist())
+    return Case(whole, (), bundle, "training" if bundle in split.train_rows else "unscored")
+
+
+def complete_case(run: Run, case: Case, k: int) -> Completion:
+    seeds = one_basket(np.array(case.seeds), run.model.shape.items)
+    ranking = rank_all(run.model, seeds)
+    by_lot = ranking.tied()
+    places = np.flatnonzero(np.isin(ranking.items, case.hidden))
+    return Completion(
+        [
+            Suggestion(item, score, item in case.hidden, lot)
+            for item, score, lot in zip(
+                ranking.items[:k].tolist(), ranking.scores[:k].tolist(), by_lot[:k].tolist(), strict=True
+            )
+        ],
+        [None if by_lot[place] and place >= k else int(place) + 1 for place in places],
+    )
+
+
+def telling_bundle(split: Split, runs: Sequence[Run]) -> int:
+    """A test bundle of handy size on which the runs score hits, but not all alike. It is no average case."""
+    test = split.test
+    shortlist = np.argsort(np.abs(sizes(test.seeds) - 3), kind="stable")[:SHORTLIST]
+    found = np.stack(
+        [
+            hits(top_k(run.model, test.seeds[shortlist], 10).items, test.targets[shortlist]).sum(1)
+            for run in runs
+        ]
+    )
+    return int(test.bundles[shortlist[np.argmax(found[0] + found.std(0))]])
+
+
+def _less(items: tuple[int, ...], item: int) -> tuple[int, ...]:
+    return tuple(one for one in items if one != item)

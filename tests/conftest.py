@@ -1,0 +1,87 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from explorer import Study
+from explorer.data.feature_files import write_vectors
+from explorer.models import MODELS
+
+REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+THEMES, ITEMS_PER_THEME = 6, 15
+
+
+@pytest.fixture(autouse=True)
+def own_workspace(tmp_path, monkeypatch):
+    monkeypatch.setenv("EXPLORER_WORKSPACE", str(tmp_path / "workspace"))
+
+
+@pytest.fixture
+def real_data():
+    if not REAL_DATA.is_dir():
+        pytest.skip("the real datasets are not in ../shared/data")
+    return REAL_DATA
+
+
+@pytest.fixture
+def write(tmp_path):
+    """write(bundles="...", items="...") makes a dataset folder; a name with no dot gets .csv."""
+
+    def write_files(files=None, /, **tables):
+        folder = tmp_path / "data"
+        for name, content in {
+            **{f"{name}.csv": text for name, text in tables.items()},
+            **(files or {}),
+        }.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder
+
+    return write_files
+
+
+@pytest.fixture(scope="session")
+def shop(tmp_path_factory):
+    """A dataset with a known answer: bundles, histories and features all keep to one of six themes."""
+    folder = tmp_path_factory.mktemp("shop")
+    random = np.random.default_rng(0)
+    ids = np.array([f"i{number}" for number in range(THEMES * ITEMS_PER_THEME)])
+    themes = np.arange(len(ids)) // ITEMS_PER_THEME
+
+    def baskets(prefix, count, sizes):
+        return [
+            (f"{prefix}{number}", item)
+            for number in range(count)
+            for item in random.choice(ids[themes == number % THEMES], random.integers(*sizes), replace=False)
+        ]
+
+    pd.DataFrame(baskets("b", 150, (3, 6)), columns=["bundle_id", "item_id"]).to_csv(
+        folder / "bundles.csv", index=False
+    )
+    pd.DataFrame(baskets("u", 240, (2, 4)), columns=["user_id", "item_id"]).to_csv(
+        folder / "user_items.csv", index=False
+    )
+    titles = [f"theme{theme} thing {item}" for item, theme in zip(ids, themes, strict=True)]
+    items = pd.DataFrame({"item_id": ids, "title": titles, "category": [f"kind {theme}" for theme in themes]})
+    items.to_csv(folder / "items.csv", index=False)
+    for modality, width in (("image", 12), ("text", 8)):
+        vectors = random.normal(size=(THEMES, width))[themes] + 0.4 * random.normal(size=(len(ids), width))
+        write_vectors(folder / "features" / f"{modality}.safetensors", ids.tolist(), torch.tensor(vectors))
+    return folder
+
+
+@pytest.fixture
+def shop_copy(shop, tmp_path):
+    return Path(shutil.copytree(shop, tmp_path / "shop"))
+
+
+@pytest.fixture(scope="session")
+def trained(shop, tmp_path_factory):
+    """The shop with every model trained on default settings. Tests must not add runs to it."""
+    study = Study(shop, workspace=tmp_path_factory.mktemp("workspace"))
+    for model in MODELS:
+        study.train(model)
+    return study
