@@ -1,5 +1,6 @@
 """A dataset, its split and its runs: the one door for the dashboard, the command line and notebooks."""
 
+import logging
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -28,6 +29,8 @@ from explorer.training.request import Request
 from explorer.training.run import Run
 from explorer.training.seeding import choose_device
 from explorer.training.store import RunStore
+
+logger = logging.getLogger(__name__)
 
 
 class Study:
@@ -100,6 +103,9 @@ class Study:
             return stored
         self._store.folder.mkdir(parents=True, exist_ok=True)  # an unwritable workspace should fail now
         features = self.embed(request.config.encoders(), progress)
+        for modality, one in features.items():
+            if absent := int((~one.present).sum()):
+                logger.warning("%d of %d items have no %s feature.", absent, len(one.vectors), modality)
         view = TrainingView(
             self.split.train, self.split.history, self.dataset.items["title"].tolist(), features
         )

@@ -31,7 +31,7 @@ def sparse(matrix):
 
 # Item 8 has no neighbour in either graph, and some pairs occur twice.
 BUNDLES = dense([[0, 1, 2], [1, 2, 3, 4], [5, 6], [8], [0, 1, 7]])
-HISTORY = dense([[0, 3, 5], [0, 3, 6, 7], [1, 2], [1, 2, 4], [5, 0, 7]])
+HISTORY = dense([[0, 3, 5], [0, 3, 5, 6, 7], [1, 2, 6], [1, 2, 4, 6], [5, 0, 7]])
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +66,9 @@ def assert_same_gradients(model, loss, expected):
     parameters = list(model.parameters())
     found = torch.autograd.grad(loss, parameters)
     assert_close(found, torch.autograd.grad(expected, parameters))
-    assert all(gradient.abs().sum() > 0 for gradient in found)
+    assert [
+        name for (name, _), one in zip(model.named_parameters(), found, strict=True) if not one.any()
+    ] == []
 
 
 SHALLOW = {"min_count": 1, "graph_layers": 1, "heads": 1, "separate_graph_ids": False}

@@ -86,6 +86,11 @@ def test_bad_input_is_refused_with_its_cause(write, files, message):
         read_dataset(write(files))
 
 
+def test_an_accented_id_matches_however_it_is_composed(write):
+    dataset = read_dataset(write(bundles="bundle_id,item_id\nb,cafe\u0301\n", items="item_id\ncaf\xe9\n"))
+    assert (len(dataset.items), dataset.item_rows(["cafe\u0301"]).tolist()) == (1, [0])
+
+
 def test_nothing_is_dropped_in_silence(write):
     folder = write(
         bundles=BUNDLES + "b2,007\nb3,NA\n",

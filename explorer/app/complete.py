@@ -99,8 +99,8 @@ def _model_shelf(run: Run, case: Case, k: int) -> Shelf:
 
 
 def _ranks(ranks: list[int | None]) -> str:
-    known = [f"{rank}" for rank in ranks if rank]
-    parts = [f"Hidden at rank {', '.join(known[:SHOWN_RANKS])}{'…' * (len(known) > SHOWN_RANKS)}"] * bool(
+    known = [f"{rank:,}" for rank in ranks if rank]
+    parts = [f"Hidden at rank {' · '.join(known[:SHOWN_RANKS])}{'…' * (len(known) > SHOWN_RANKS)}"] * bool(
         known
     )
     if unknown := ranks.count(None):

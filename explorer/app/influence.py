@@ -36,7 +36,7 @@ def page() -> None:
         run = run_choice(sorted(runs, key=lambda one: _edges(one).view_name != "prospect"), "influence_run")
         edges = _edges(run)
         influence, opening = _influence(study, run, _choose_view(edges))
-        most_pairs = st.number_input("Pairs", 1, 15, 7, key="pairs", width=110, persist_state="session")
+        most_pairs = st.number_input("Pairs", 1, 15, 7, key="pairs", width=130, persist_state="session")
     case = chosen_case() or opening
     with controls:
         bundle_controls(study, case)
@@ -51,7 +51,10 @@ def page() -> None:
     )
     labels = {node: item_label(study.dataset, node) for node in shown.graph}
     with st.container(horizontal=True, vertical_alignment="center"):
-        section(case_name(study, case) if item is None else labels[item].title, _scope(shown, case, edges))
+        section(
+            case_name(study, case) if item is None else f"Around {labels[item].title}",
+            _scope(shown, case, edges),
+        )
         if item is not None:
             st.button("Back to the bundle", on_click=_open_item, args=("", None))
         elif case != opening:
@@ -117,20 +120,20 @@ def _scope(shown: InfluenceGraph, case: Case, edges: EdgeWeights) -> str:
     pairs = (
         f"All {counted(total, 'linked pair')}."
         if drawn == total
-        else f"{drawn} of its {total:,} linked pairs, chosen by lift."
+        else f"{drawn} of its {total:,} linked pairs: solid ones, then by lift."
     )
     return pairs + of_items + " Its hidden items are included." * bool(case.hidden)
 
 
 def _explain(run: Run, edges: EdgeWeights, influence: Influence) -> None:
     st.html(
-        '<dl class="legend">'
-        f'<dt><i class="solid"></i>Solid</dt><dd>A weight of {STRONG_WEIGHT} or more.</dd>'
-        f'<dt><i class="dashed"></i>Dash-dotted</dt><dd>A weight below {STRONG_WEIGHT}.</dd>'
-        "<dt>0.30 is a weight</dt><dd>The weights into an item add up to 1 over all its neighbours, "
-        "drawn or not. So 1.00 may only mean that it has a single neighbour.</dd>"
-        "<dt>×2.0 is a lift</dt><dd>The weight times the receiver's number of neighbours. ×1 is an even "
-        "share: nothing learned. Thicker arrows have more lift.</dd></dl>"
+        '<div class="legend">'
+        f'<b><i class="solid"></i>Solid</b><p>A weight of {STRONG_WEIGHT} or more.</p>'
+        f'<b><i class="dashed"></i>Dash-dotted</b><p>A weight below {STRONG_WEIGHT}.</p>'
+        "<b>0.30 is a weight</b><p>The weights into an item add up to 1 over all its neighbours, "
+        "drawn or not. So 1.00 may only mean that it has a single neighbour.</p>"
+        "<b>×2.0 is a lift</b><p>The weight times the receiver's number of neighbours. ×1 is an even "
+        "share: nothing learned. Thicker arrows have more lift.</p></div>"
     )
     notice(
         f"{run.title}: {run.model_type.summary}. Two items are linked when {edges.min_count} or more "

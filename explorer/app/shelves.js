@@ -12,23 +12,26 @@ function element(tag, className, ...children) {
   return node
 }
 
+function face(item) {
+  if (item.image) return Object.assign(element("img", ""), { src: item.image, alt: "" })
+  const kind = item.title === item.id ? "words bare" : "words"
+  return element("span", kind, element("b", "", item.title), element("small", "", item.category))
+}
+
 function card(item, click) {
   const [sign, verb] = ACTIONS[item.action] ?? []
-  const face = item.image
-    ? Object.assign(element("img", ""), { src: item.image, alt: "" })
-    : element("span", "words", element("b", "", item.title), element("small", "", item.category))
   const node = element(
     verb ? "button" : "div",
     `card ${item.look}`,
     element(
       "span",
       "tile",
-      face,
+      face(item),
       item.corner && element("span", "corner", item.corner),
       item.look === "hit" && element("span", "tick", "✓"),
       sign && element("span", "action", sign),
     ),
-    element("span", "caption", item.image ? item.title : `id ${item.id}`),
+    element("span", "caption", item.image ? item.title : item.title !== item.id && `id ${item.id}`),
   )
   node.dataset.id = item.id
   node.title = [item.title, [item.category, `id ${item.id}`].filter(Boolean).join(" · "), item.detail, verb]
@@ -87,7 +90,7 @@ function matrix({ columns, rows }, click) {
 const VIEWS = { shelves: shelf, panels: shelf, pairs: pair, matrix }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const root = parentElement.querySelector("div")
+  const root = parentElement.querySelector("#view")
   const click = (what) => setTriggerValue("click", what)
   root.className = data.view
   root.replaceChildren(...data.content.map((part) => VIEWS[data.view](part, click)))

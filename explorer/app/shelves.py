@@ -64,4 +64,4 @@ def shelves(
 @st.cache_resource(show_spinner=False)
 def _component() -> Callable[..., object]:
     css, js = ((HERE / f"shelves.{kind}").read_text(encoding="utf-8") for kind in ("css", "js"))
-    return st.components.v2.component("shelves", html="<div></div>", css=css, js=js)
+    return st.components.v2.component("shelves", html='<div id="view"></div>', css=css, js=js)

@@ -76,10 +76,12 @@ def train_if_needed(study: Study, unasked: bool) -> bool:
     heading(study, "No trained models yet", "Train them here, or in a terminal with bundle-explorer train.")
     dataset = study.dataset
     notice(
-        f"{len(dataset.items):,} items, {len(dataset.bundle_ids):,} bundles and {len(dataset.user_ids):,} users. "
-        f"Runs are stored in {study.workspace}.",
+        f"{len(dataset.items):,} items, {len(dataset.bundle_ids):,} bundles and "
+        f"{len(dataset.user_ids):,} users. Runs are stored in {study.workspace}.",
         "quiet",
     )
+    for note in dataset.notes:
+        notice(note, "warning")
     offer_training(study, study.models())
     return False
 

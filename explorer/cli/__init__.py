@@ -1,5 +1,6 @@
 """The `bundle-explorer` command."""
 
+import io
 import os
 import sys
 from argparse import Namespace
@@ -12,6 +13,8 @@ from explorer.places import HOME
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a title should not crash a terminal that cannot show it
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if options.command == "app":
             return _serve(options)

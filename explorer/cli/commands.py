@@ -1,6 +1,7 @@
 """What each command does. Each returns its result twice: for --json, and for reading."""
 
 import json
+import sys
 from argparse import Namespace
 from itertools import product
 from typing import TypeAlias
@@ -36,12 +37,14 @@ def train(study: Study, options: Namespace) -> Result:
     requests = _requests(study, options)
     for request in requests:
         study.check(request)
+    for note in study.dataset.notes:
+        print(f"Note: {note}", file=sys.stderr)
     summaries = [{**study.fulfil(request).summary(), "protocol": study.protocol} for request in requests]
     rows = [
         {key: one[key] for key in ("run", "epochs", "best_epoch", "seconds")} | one["test"]
         for one in summaries
     ]
-    return summaries, f"{table_text(pd.DataFrame(rows))}\n\nOn {len(study.split.test):,} test bundles."
+    return summaries, _with_caveats(study, pd.DataFrame(rows))
 
 
 def runs(study: Study, options: Namespace) -> Result:
@@ -60,8 +63,7 @@ def evaluate(study: Study, options: Namespace) -> Result:
     table = study.leaderboard()
     if table.empty:
         return [], NO_RUNS
-    notes = [f"On {len(study.split.test):,} test bundles.", *(leak.message for leak in study.audit.leaks)]
-    return table.to_dict("records"), "\n".join([table_text(table.drop(columns="protocol")), "", *notes])
+    return table.to_dict("records"), _with_caveats(study, table.drop(columns="protocol"))
 
 
 def complete(study: Study, options: Namespace) -> Result:
@@ -98,6 +100,11 @@ def embed(study: Study, options: Namespace) -> Result:
 COMMANDS = {
     command.__name__: command for command in (inspect, train, runs, evaluate, complete, predict, embed)
 }
+
+
+def _with_caveats(study: Study, metrics: pd.DataFrame) -> str:
+    leaks = [f"LEAK: {leak.message}" for leak in study.audit.leaks]
+    return "\n".join([table_text(metrics), "", f"On {len(study.split.test):,} test bundles.", *leaks])
 
 
 def _requests(study: Study, options: Namespace) -> list[Request]:

@@ -1,5 +1,6 @@
 """A dataset in memory, whichever layout it was read from."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -112,7 +113,7 @@ class Dataset:
 
 
 def _rows(index: pd.Index, ids: Iterable[str], complaint: str) -> Rows:
-    wanted = pd.Index([str(one) for one in ids], dtype=index.dtype)
+    wanted = pd.Index([unicodedata.normalize("NFC", str(one)) for one in ids], dtype=index.dtype)
     rows = index.get_indexer(wanted)
     if (rows < 0).any():
         raise InputError(f"{complaint} {some(wanted[rows < 0])}. Its ids look like {some(index[:3])}.")

@@ -1,6 +1,7 @@
 """Where an influence graph's photos, arrows and labels go. Points are complex numbers, x + iy."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import TypeAlias
 
 import networkx as nx
@@ -14,7 +15,7 @@ Points: TypeAlias = NDArray[np.complex128]
 WIDTH, HEIGHT = 880, 640
 NODE = 100
 LABEL = 76 + 22j
-BOW = 26
+BOW = 22
 """How far the middle of an arrow stands off the straight line, which keeps the two directions apart."""
 
 
@@ -25,13 +26,18 @@ class Route:
 
 
 def place_nodes(influence: InfluenceGraph) -> dict[int, complex]:
-    graph, focus = influence.graph, influence.focus
+    nodes = list(influence.graph)
     if influence.kind == "outside":
         return _columns(influence)
     if influence.kind == "item":
-        return {focus[0]: 0j} | _ring([node for node in graph if node not in focus])
-    # Linked items stand side by side, where their arrows cross least.
-    return _ring(list(nx.dfs_preorder_nodes(graph)))
+        return dict(zip(nodes, [0j, *_ring(len(nodes) - 1)], strict=True))
+    nodes = list(nx.dfs_preorder_nodes(influence.graph))  # linked items start side by side
+    pairs = np.array([[nodes.index(item) for item in pair] for pair in influence.pairs])
+    arrangements = [_ring(len(nodes))] + [np.append(_ring(len(nodes) - 1), 0)] * (len(nodes) > 4)
+    places = min(
+        (_untangle(spots, pairs) for spots in arrangements), key=lambda spots: _clutter(spots, pairs)
+    )
+    return dict(zip(nodes, places.tolist(), strict=True))
 
 
 def route_arrows(influence: InfluenceGraph, places: dict[int, complex]) -> dict[tuple[int, int], Route]:
@@ -55,15 +61,39 @@ def route_arrows(influence: InfluenceGraph, places: dict[int, complex]) -> dict[
     return {arrow: Route(curve, labels[arrow]) for arrow, curve in curves.items()}
 
 
-def _ring(nodes: list[int]) -> dict[int, complex]:
-    start = np.pi if len(nodes) == 2 else np.pi / 2 + np.pi / 4 * (len(nodes) == 4)
-    angles = start - 2 * np.pi * np.arange(len(nodes)) / max(1, len(nodes))
-    xs, ys = np.cos(angles), np.sin(angles)
-    if len(nodes) == 1:
-        return {nodes[0]: WIDTH / 3 + 0j}
-    stretch = [1 / max(np.abs(values).max(initial=0), 0.5) for values in (xs, ys)]
-    spots = xs * stretch[0] * (WIDTH - NODE - 40) / 2 + 1j * ys * stretch[1] * (HEIGHT - NODE - 24) / 2
-    return dict(zip(nodes, spots.tolist(), strict=True))
+def _ring(count: int) -> Points:
+    """Points around the centre, stretched to the edges of the canvas."""
+    start = {1: 0, 2: np.pi, 4: 3 * np.pi / 4}.get(count, np.pi / 2)
+    angles = start - 2 * np.pi * np.arange(count) / max(1, count)
+    xs, ys = (values / np.abs(values).max(initial=0.5) for values in (np.cos(angles), np.sin(angles)))
+    return xs * (WIDTH - NODE - 60) / 2 + 1j * ys * (HEIGHT - NODE - 2 * BOW) / 2
+
+
+def _untangle(spots: Points, pairs: NDArray[np.int64]) -> Points:
+    """Swap nodes for as long as that lessens the clutter."""
+    best, least = spots, _clutter(spots, pairs)
+    for one, other in list(combinations(range(len(spots)), 2)) * 3:
+        swapped = best.copy()
+        swapped[[one, other]] = best[[other, one]]
+        if (clutter := _clutter(swapped, pairs)) < least:
+            best, least = swapped, clutter
+    return best
+
+
+def _clutter(spots: Points, pairs: NDArray[np.int64]) -> float:
+    """Counts lines that run through a photo, lines that cross, and lines that leave a photo side by side."""
+    starts, ends = spots[pairs[:, :1]], spots[pairs[:, 1:]]
+    # Each node as seen from each line [lines, nodes]: the line runs from 0 to 1 on the real axis.
+    seen = (spots - starts) / (ends - starts)
+    between = (seen.real > 0.01) & (seen.real < 0.99)
+    through = between & (np.abs(seen.imag * np.abs(ends - starts)) < 0.7 * NODE + BOW)
+    straddles = seen.imag[:, pairs[:, 0]] * seen.imag[:, pairs[:, 1]] < -1e-9
+    both_ways = np.vstack([pairs, pairs[:, ::-1]])
+    headings = spots[both_ways[:, 1]] - spots[both_ways[:, 0]]
+    narrow = (both_ways[:, :1] == both_ways[:, 0]) & (
+        np.abs(np.angle(headings[:, None] / headings)) < np.pi / 8
+    )
+    return float(20 * through.sum() + (straddles & straddles.T).sum() + 0.5 * narrow.sum())
 
 
 def _columns(influence: InfluenceGraph) -> dict[int, complex]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from explorer.figures.graph_layout import HEIGHT, NODE, WIDTH, Route, place_nodes, route_arrows
+from explorer.figures.graph_layout import BOW, NODE, WIDTH, Route, place_nodes, route_arrows
 from explorer.figures.theme import ACCENT, FRAME, STRONG, WEAK, bare_layout, plain
 from explorer.figures.tiles import add_tile, hover_text
 from explorer.insight.influence import STRONG_WEIGHT, InfluenceGraph
@@ -28,11 +28,13 @@ def lift_text(lift: float) -> str:
 
 def influence_figure(influence: InfluenceGraph, labels: Mapping[int, ItemLabel]) -> go.Figure:
     graph, places = influence.graph, place_nodes(influence)
-    layout: dict[str, Any] = bare_layout(HEIGHT) | {
+    bottom = min(place.imag for place in places.values()) - NODE / 2 - BOW
+    top = max(place.imag for place in places.values()) + NODE / 2 + BOW
+    layout: dict[str, Any] = bare_layout(round(top - bottom)) | {
         "xaxis": {"visible": False, "range": [-WIDTH / 2, WIDTH / 2], "constrain": "domain"},
         "yaxis": {
             "visible": False,
-            "range": [-HEIGHT / 2, HEIGHT / 2],
+            "range": [bottom, top],
             "constrain": "domain",
             "scaleanchor": "x",
         },
@@ -70,7 +72,7 @@ def influence_figure(influence: InfluenceGraph, labels: Mapping[int, ItemLabel])
 
 
 def _arrow(route: Route, weight: float, lift: float, colour: str) -> list[dict[str, Any]]:
-    width = float(np.clip(2.2 * np.sqrt(lift), 0.7, 7))
+    width = float(np.clip(2.2 * np.sqrt(lift), 0.9, 6))
     head = 10 + 1.5 * width
     tip = route.points[-1]
     shaft = route.points[np.abs(route.points - tip) > 0.8 * head]

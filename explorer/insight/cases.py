@@ -82,7 +82,7 @@ def complete_case(run: Run, case: Case, k: int) -> Completion:
 
 
 def telling_bundle(split: Split, runs: Sequence[Run]) -> int:
-    """A test bundle of handy size on which the runs score hits, but not all alike. It is no average case."""
+    """A test bundle of handy size on which the runs score hits, but not all alike. No average case."""
     test = split.test
     shortlist = np.argsort(np.abs(sizes(test.seeds) - 3), kind="stable")[:SHORTLIST]
     found = np.stack(
@@ -91,7 +91,7 @@ def telling_bundle(split: Split, runs: Sequence[Run]) -> int:
             for run in runs
         ]
     )
-    return int(test.bundles[shortlist[np.argmax(found[0] + found.std(0))]])
+    return int(test.bundles[shortlist[np.argmax(np.sqrt(found).sum(0) + found.std(0))]])
 
 
 def _less(items: tuple[int, ...], item: int) -> tuple[int, ...]:

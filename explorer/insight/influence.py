@@ -19,7 +19,7 @@ from explorer.training.run import Run
 STRONG_WEIGHT = 0.5
 MOST_ITEMS = 10
 OUTSIDE_ITEMS, OUTSIDE_NEIGHBOURS = 5, 2
-SHORTLIST = 500
+SHORTLIST = 5000
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,14 @@ class Influence:
         # A spanning forest goes first, so that a linked item is not drawn as if it stood alone.
         small = len(rows) <= MOST_ITEMS
         forest = nx.maximum_spanning_tree(links) if small else nx.Graph()
+        receivers, senders = (self._weights[rows][:, rows] >= STRONG_WEIGHT).nonzero()
+        heavy: nx.Graph[int] = nx.Graph(
+            list(zip(rows[receivers].tolist(), rows[senders].tolist(), strict=True))
+        )
         ranked = sorted(
-            links.edges, key=lambda pair: (not forest.has_edge(*pair), -links.edges[pair]["weight"])
+            links.edges,
+            key=lambda pair: (forest.has_edge(*pair), heavy.has_edge(*pair), links.edges[pair]["weight"]),
+            reverse=True,
         )
         pairs: list[tuple[int, int]] = []
         shown = dict.fromkeys(items if small else ())
@@ -96,16 +102,21 @@ class Influence:
         )
 
     def best_connected(self, bundles: Matrix) -> int:
-        """The row of a bundle of about five items whose pairs are mostly linked, and some of them heavily."""
+        """The row of a bundle of about five items, mostly linked, with heavy arrows that were learned."""
         size = sizes(bundles)
         shortlist = np.argsort(np.where(size < 2, np.inf, np.abs(size - 4.6)), kind="stable")[:SHORTLIST]
         some = bundles[shortlist]
-        linked = self._weights.copy()
-        linked.data = 1 + np.minimum(linked.data, STRONG_WEIGHT) * np.abs(np.log(self.lifts + 1e-9)).clip(
-            max=1
-        )
-        inner = ((some @ linked) * some).sum(1)
-        return int(shortlist[np.argmax(inner / np.maximum(size[shortlist], 5) ** 2)])
+
+        def inner_sum(values: np.ndarray) -> np.ndarray:
+            arrows = csr_array(
+                (values, self._weights.indices, self._weights.indptr), shape=self._weights.shape
+            )
+            return ((some @ arrows) * some).sum(1)
+
+        full = np.maximum(size[shortlist], 5)
+        density = inner_sum(np.ones_like(self.lifts)) / (full * (full - 1))
+        learned = inner_sum(self._weights.data**2 * np.log(self.lifts.clip(min=1)))
+        return int(shortlist[np.argmax(density * (1 + 2 * np.sqrt(learned)))])
 
     def _outside(self, rows: Rows) -> InfluenceGraph:
         focus = rows[np.argsort(self.degrees[rows] == 0, kind="stable")][:OUTSIDE_ITEMS].tolist()

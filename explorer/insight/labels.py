@@ -19,4 +19,4 @@ class ItemLabel:
 def item_label(dataset: Dataset, row: int) -> ItemLabel:
     item_id = str(dataset.item_ids[row])
     title, category = (str(dataset.items[field].iat[row]) for field in ("title", "category"))
-    return ItemLabel(item_id, title or f"Item {item_id}", category, thumbnail(dataset.photo(row)))
+    return ItemLabel(item_id, title or item_id, category, thumbnail(dataset.photo(row)))

@@ -9,6 +9,7 @@ import pandas as pd
 from explorer.data.dataset import Dataset
 from explorer.data.readers.assemble import assemble, one_row_per_item
 from explorer.data.readers.files import read_table
+from explorer.errors import InputError
 
 
 def read_bundlerec(folder: Path) -> Dataset:
@@ -18,8 +19,10 @@ def read_bundlerec(folder: Path) -> Dataset:
 
     def item_column(name: str, column: str) -> "pd.Series[str]":
         found = table(name, "item_id")
-        if found is None or column not in found:
+        if found is None:
             return pd.Series(dtype=str)
+        if column not in found:
+            raise InputError(f"{folder / name} has no column {column!r}.")
         return one_row_per_item(found, folder / name)[column].map(html.unescape)
 
     levels = item_column("item_categories.csv", "categories").map(_first_path)

@@ -26,6 +26,8 @@ def read_clhe(folder: Path) -> Dataset:
     users, bundles, items = _read_counts(folder / "count.json")
     bundle_items = read_lists(folder / "bi_train.txt", (bundles, items))
     train = np.flatnonzero(sizes(bundle_items))
+    if not len(train):
+        raise InputError(f"{folder / 'bi_train.txt'} is empty.")
     queries, notes = [], []
     for part in ("valid", "test"):
         seeds, targets = (

@@ -15,6 +15,9 @@ def read_crosscbr(folder: Path) -> Dataset:
     if len(counts) != 3 or not all(count.isdecimal() for count in counts):
         raise InputError(f"{size_file} should hold three whole numbers: users, bundles and items.")
     users, bundles, items = map(int, counts)
+    bundle_items = read_lists(folder / "bundle_item.txt", (bundles, items), width=2)
+    if not bundle_items.nnz:
+        raise InputError(f"{folder / 'bundle_item.txt'} is empty.")
     train, tune, test = (
         read_lists(folder / f"user_bundle_{part}.txt", (users, bundles), width=2)
         for part in ("train", "tune", "test")
@@ -26,7 +29,7 @@ def read_crosscbr(folder: Path) -> Dataset:
         items=item_table(numbered_ids(items)),
         bundle_ids=numbered_ids(bundles),
         user_ids=numbered_ids(users),
-        bundle_items=read_lists(folder / "bundle_item.txt", (bundles, items), width=2),
+        bundle_items=bundle_items,
         user_items=read_lists(folder / "user_item.txt", (users, items), width=2),
         user_bundles=(train + tune + test).sign(),
         photo_folder=folder,

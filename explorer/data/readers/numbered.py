@@ -9,7 +9,7 @@ from explorer.data.readers.files import read_text
 from explorer.data.sparse import Matrix, incidence
 from explorer.errors import InputError
 
-SEPARATORS = str.maketrans(",;", "  ")
+SEPARATORS = str.maketrans(',;"', "   ")
 
 
 def numbered_ids(count: int) -> pd.Index:
@@ -39,5 +39,8 @@ def read_lists(path: Path, shape: tuple[int, int], width: int | None = None) -> 
     limits[starts] = shape[0]
     if (outside := (numbers < 0) | (numbers >= limits)).any():
         position = int(outside.argmax())
-        raise complaint(position, f"{numbers[position]} is not below the stated count of {limits[position]}")
+        raise complaint(
+            position,
+            f"{numbers[position]} is not between 0 and {limits[position] - 1}, as the stated count requires",
+        )
     return incidence(np.repeat(numbers[starts], lengths - 1), np.delete(numbers, starts), shape)

@@ -18,10 +18,13 @@ README = """\
 This dataset is synthetic. Seeded code drew its 600 items and made up its 3,000 outfits and 1,000 shoppers,
 so a score on it shows whether a model finds what was planted, and says nothing about real shops.
 
-This command regenerates everything here except `features/`:
+These commands regenerate it. `features/` holds `google/siglip-base-patch16-224` of each picture and
+`sentence-transformers/all-MiniLM-L6-v2` of each title and category, so that training needs no download.
 
 ```sh
 python -m explorer.data.sample sample_data
+rm -r sample_data/features
+bundle-explorer embed sample_data -o sample_data/features
 ```
 
 ## What is planted

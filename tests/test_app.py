@@ -1,0 +1,158 @@
+"""The dashboard in a real browser, against a real server on the loopback address."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from explorer import Study
+from explorer.places import SAMPLE
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
+
+
+@contextmanager
+def serving(workspace, *data):
+    """`bundle-explorer app`, started outside the checkout."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "explorer", "app", *map(str, data), f"--port={port}"]
+    workspace.mkdir(exist_ok=True)
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true", "EXPLORER_WORKSPACE": str(workspace)}
+    with subprocess.Popen(command, cwd=workspace, env=environment) as server:
+        try:
+            for _ in range(600):
+                with socket.socket() as knock:
+                    if knock.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
+                        break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+@contextmanager
+def visiting(browser, url):
+    """A fresh tab, which must end with no error and must have asked no other host for anything."""
+    page = browser.new_page(viewport={"width": 1440, "height": 1000})
+    faults = []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on(
+        "request",
+        lambda request: request.url.startswith((url, "data:", "blob:")) or faults.append(request.url),
+    )
+    page.goto(url)
+    yield page
+    assert page.get_by_test_id("stException").all_inner_texts() + faults == []
+    page.close()
+
+
+@pytest.fixture(scope="module")
+def sample(browser, tmp_path_factory):
+    """The sample's server, after the first launch has trained its models unasked."""
+    workspace = tmp_path_factory.mktemp("launch")
+    with serving(workspace) as url:
+        with visiting(browser, url) as page:
+            expect(page.get_by_text("Training the models")).to_be_visible()
+            expect(page.locator(".shelves section")).to_have_count(7, timeout=300_000)
+        yield url, Study(SAMPLE, workspace=workspace)
+
+
+def shown_ids(locator):
+    return locator.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.id)")
+
+
+def go(page, name):
+    page.get_by_role("link", name=name).click()
+
+
+def test_complete_shows_what_python_returns_and_frames_the_hits(browser, sample):
+    url, study = sample
+    with visiting(browser, url) as page:
+        expect(page.get_by_text("synthetic data")).to_be_visible()
+        expect(page.locator(".shelves img")).to_have_count(70)
+        seeds, hidden = (shown_ids(page.locator(".panels section").nth(at)) for at in (0, 1))
+        row = page.locator(".shelves section").first
+        expected = study.run("ramen").complete(seeds)["item_id"].tolist()
+        assert shown_ids(row) == expected
+        assert row.locator(".hit").count() == len(set(expected) & set(hidden)) > 0
+
+
+def test_a_bundle_is_built_from_the_search_and_follows_to_the_other_pages(browser, sample):
+    url, study = sample
+    with visiting(browser, url) as page:
+        page.get_by_role("button", name="Start empty").click()
+        expect(page.get_by_text("click an item to begin")).to_be_visible()
+        page.get_by_label("Search the catalogue").fill("sku-12")
+        page.locator('.card[data-id="sku-12"]').click()
+        best = study.run("ramen").complete(["sku-12"])["item_id"][0]
+        page.locator(".shelves section", has_text="RaMen").locator(f'[data-id="{best}"]').click()
+        expect(page.locator(".panels .card")).to_have_count(2)
+        go(page, "Hyperedges")
+        expect(page.locator(".matrix .card")).to_have_count(2)
+        assert shown_ids(page.locator(".matrix")) == ["sku-12", best]
+        page.get_by_role("radio", name="Text").click()
+        expect(page.get_by_role("heading", name="Text 8")).to_be_visible()
+        go(page, "Influence")
+        expect(page.get_by_role("heading", name="Your bundle")).to_be_visible()
+
+
+def test_influence_draws_both_directions_for_each_model_and_opens_an_item(browser, sample):
+    with visiting(browser, sample[0]) as page:
+        go(page, "Influence")
+        expect(page.locator(".pairs section")).to_have_count(7)
+        expect(page.locator(".annotation")).to_have_count(14)
+        expect(page.locator(".js-plotly-plot image").first).to_be_visible()
+        page.get_by_role("combobox", name="Model").click()
+        page.get_by_role("option", name="RaMen").click()
+        expect(page.get_by_text("user histories hold both")).to_be_visible()
+        page.locator(".pairs .card").first.click()
+        expect(page.get_by_role("button", name="Back to the bundle")).to_be_visible()
+        page.get_by_label("Bundle id").fill("no-such")
+        page.get_by_label("Bundle id").press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("has no bundle 'no-such'")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_server_listens_on_loopback_alone(sample):
+    port = f":{int(sample[0].rsplit(':', 1)[1]):04X}"
+    tables = "".join(table.read_text() for table in Path("/proc/net").glob("tcp*"))
+    local = {line.split()[1] for line in tables.splitlines() if line.split()[3] == "0A"}
+    assert {address for address in local if address.endswith(port)} == {"0100007F" + port}
+
+
+def test_a_new_dataset_offers_training_and_its_text_stays_text(browser, write, tmp_path):
+    title = "<i>$x$</i> **b**"
+    folder = write(
+        bundles="bundle_id,item_id\n" + "".join(f"{n},a{n}\n{n},b{n}\n{n},c{n}\n" for n in range(30)),
+        items="item_id,title\n" + "".join(f"{kind}{n},{title}\n" for n in range(30) for kind in "abc"),
+    )
+    with serving(tmp_path / "workspace", folder) as url, visiting(browser, url) as page:
+        for model in ("RaMen", "CLHE", "Content"):  # these would download an encoder
+            page.get_by_role("button", name=model).click()
+        page.get_by_role("button", name="Train", exact=True).click()
+        expect(page.locator(".shelves section")).to_have_count(3)
+        expect(page.locator(".panels .words b").first).to_have_text(title)
+        page.get_by_role("button", name="Next").click()
+        expect(page.get_by_text("Picked for its hits")).to_have_count(0)
+        go(page, "Influence")
+        expect(page.get_by_text("No two of its items are linked")).to_be_visible()
+        expect(page.locator(".annotation").first).to_contain_text("<i>$x$</i>")
+        go(page, "Hyperedges")
+        expect(page.get_by_text("None of the stored runs has hyperedges")).to_be_visible()
