@@ -4,6 +4,7 @@ import pytest
 from explorer import InputError, Study
 from explorer.data import sparse
 from explorer.data.sparse import cooccurrence_graph, incidence, members, sizes
+from explorer.data.twins import similar_pairs
 
 
 def table(header, baskets):
@@ -104,6 +105,18 @@ def test_with_links_a_strangers_history_counts_only_beyond_chance(write, size, w
         user_bundles=table("user_id,bundle_id", {"fan": bundles, "other fan": bundles}),
     )
     assert Study(folder).audit.withheld_pairs == withheld
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_search_for_twins_misses_none(seed):
+    random = np.random.default_rng(seed)
+    left, right = (
+        random.random((300, 16)) < random.random((300, 1)) * np.linspace(1, 0.05, 16) for _ in range(2)
+    )
+    shared = left.astype(int) @ right.T
+    expected = (shared > 1) & (2 * shared >= left.sum(1)[:, None] + right.sum(1) - shared)
+    found = similar_pairs(*(incidence(*side.nonzero(), side.shape) for side in (left, right)))
+    assert np.array_equal(incidence(*found, shared.shape).toarray(), expected)
 
 
 def test_too_few_bundles_can_be_inspected_but_not_trained(write):

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from explorer.app.influence_text import scope, show_legend
 from explorer.app.picker import bundle_controls, case_name, run_choice, search_results
 from explorer.app.session import choose_case, chosen_case, open_study
 from explorer.app.shelves import Card, describe, draw
-from explorer.app.text import counted, heading, notice, section
+from explorer.app.text import heading, notice, section
 from explorer.app.training import offer_capable
 from explorer.figures.influence import influence_figure, lift_text, weight_text
 from explorer.insight.cases import Case, bundle_case
@@ -14,8 +15,6 @@ from explorer.insight.labels import item_label
 from explorer.models.capabilities import EdgeWeights, ShowsInfluence
 from explorer.study import Study
 from explorer.training.run import Run
-
-FLAT_LIFT = 0.05
 
 
 def page() -> None:
@@ -53,7 +52,7 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         section(
             case_name(study, case) if item is None else f"Around {labels[item].title}",
-            _scope(shown, case, edges),
+            scope(shown, case, edges),
         )
         if item is not None:
             st.button("Back to the bundle", on_click=_open_item, args=("", None))
@@ -64,7 +63,7 @@ def page() -> None:
             influence_figure(shown, labels), width=880, config={"displayModeBar": False}, key="graph"
         )
         with st.container(key="legend"):
-            _explain(run, edges, influence)
+            show_legend(run, edges, influence)
     if shown.pairs:
         section("Pair by pair", "Weight and lift in each direction. Click a photo to see that item's graph.")
         draw("pairs", [_pair(study, shown, *pair) for pair in shown.pairs], "pairs_list", _open_item)
@@ -94,60 +93,6 @@ def _influence(study: Study, run: Run, view: int | None) -> tuple[Influence, Cas
 
 def _open_item(_: str, item: int | None) -> None:
     st.session_state["item"] = item
-
-
-def _scope(shown: InfluenceGraph, case: Case, edges: EdgeWeights) -> str:
-    """What is drawn, and what was left out."""
-    drawn, total = len(shown.pairs), shown.all_pairs
-    if shown.kind == "item":
-        if not total:
-            return f"This item has no neighbours in the graph of {edges.source}."
-        return (
-            f"Its {counted(total, 'neighbour')}."
-            if drawn == total
-            else f"The {drawn} strongest by lift of its {total:,} neighbours."
-        )
-    of_items = f" Showing {len(shown.focus)} of its {len(case.items)} items." * (
-        len(shown.focus) < len(case.items)
-    )
-    if shown.kind == "outside":
-        rest = (
-            "Each, framed, is shown with its strongest outside neighbours."
-            if total
-            else "None has any neighbour at all."
-        )
-        return f"No two of its items are linked in the graph of {edges.source}. {rest}{of_items}"
-    pairs = (
-        f"All {counted(total, 'linked pair')}."
-        if drawn == total
-        else f"{drawn} of its {total:,} linked pairs: solid ones, then by lift."
-    )
-    return pairs + of_items + " Its hidden items are included." * bool(case.hidden)
-
-
-def _explain(run: Run, edges: EdgeWeights, influence: Influence) -> None:
-    st.html(
-        '<div class="legend">'
-        f'<b><i class="solid"></i>Solid</b><p>A weight of {STRONG_WEIGHT} or more.</p>'
-        f'<b><i class="dashed"></i>Dash-dotted</b><p>A weight below {STRONG_WEIGHT}.</p>'
-        "<b>0.30 is a weight</b><p>The weights into an item add up to 1 over all its neighbours, "
-        "drawn or not. So 1.00 may only mean that it has a single neighbour.</p>"
-        "<b>×2.0 is a lift</b><p>The weight times the receiver's number of neighbours. ×1 is an even "
-        "share: nothing learned. Thicker arrows have more lift.</p></div>"
-    )
-    notice(
-        f"{run.title}: {run.model_type.summary}. Two items are linked when {edges.min_count} or more "
-        f"{edges.source} hold both, which gives {len(edges.senders) // 2:,} pairs.",
-        "quiet",
-    )
-    if lifts := influence.lift_range():
-        low, high = lifts
-        flat = high - low < FLAT_LIFT
-        verdict = " These weights are all but even: they show degree, not learning." * flat
-        notice(
-            f"Eight in ten lifts lie between {low:.2f} and {high:.2f}.{verdict}",
-            "warning" if flat else "quiet",
-        )
 
 
 def _pair(study: Study, shown: InfluenceGraph, one: int, other: int) -> dict[str, object]:

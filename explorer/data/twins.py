@@ -5,10 +5,11 @@ from scipy.sparse import vstack
 from scipy.sparse.csgraph import connected_components
 
 from explorer.data.dataset import Dataset
-from explorer.data.sparse import Matrix, Rows, column_counts, entries, incidence, overlaps, sizes
+from explorer.data.sparse import Matrix, Rows, column_counts, entries, incidence, overlaps, sizes, without
 
 TWIN_JACCARD = 0.5
 LONGEST_CHAIN = 0.1
+SPARED_ITEMS = 3
 
 
 def families(dataset: Dataset) -> Rows:
@@ -18,9 +19,11 @@ def families(dataset: Dataset) -> Rows:
     """
     bundles = dataset.bundle_items
     count = bundles.shape[0]
-    first, second, jaccard = similar_pairs(bundles, bundles)
-    alike = incidence(first, second, (count, count))
-    repeats = incidence(first[jaccard == 1], second[jaccard == 1], (count, count))
+    originals, kinds = _distinct(bundles)
+    several = np.flatnonzero(sizes(bundles) > 1)
+    repeats = incidence(kinds[several], several, (len(originals), count))
+    first, second = similar_pairs(bundles[originals], bundles[originals])
+    alike = incidence(first, originals[second], repeats.shape) + repeats
     owners = shared_owners(dataset)
     groups = [owners["group"]] if "group" in owners else []
     for ties in ([alike, *owners.values()], [repeats, *owners.values()], [repeats, *groups]):
@@ -32,8 +35,10 @@ def families(dataset: Dataset) -> Rows:
 
 def twinned(dataset: Dataset, held_out: Rows, train: Rows) -> dict[str, Rows]:
     """For each kind of tie, the held-out bundles that have such a twin in training."""
-    first, _, _ = similar_pairs(dataset.bundle_items[held_out], dataset.bundle_items[train])
-    found = {"items": held_out[np.unique(first)]}
+    asked, known = dataset.bundle_items[held_out], dataset.bundle_items[train]
+    originals, kinds = _distinct(asked)
+    first, _ = similar_pairs(asked[originals], known[_distinct(known)[0]])
+    found = {"items": held_out[np.isin(kinds, first)]}
     for kind, owned in shared_owners(dataset).items():
         in_training = np.flatnonzero(sizes(owned[:, train]))
         found[kind] = held_out[column_counts(owned[in_training])[held_out] > 0]
@@ -48,17 +53,36 @@ def shared_owners(dataset: Dataset) -> dict[str, Matrix]:
     return owners
 
 
-def similar_pairs(left: Matrix, right: Matrix) -> tuple[Rows, Rows, np.ndarray]:
-    """Rows of `left` and of `right` that reach `TWIN_JACCARD`, and their Jaccard similarity."""
+def similar_pairs(left: Matrix, right: Matrix) -> tuple[Rows, Rows]:
+    """Rows of `left` and of `right` that reach `TWIN_JACCARD` and share two items; one gives away no pair."""
     left_sizes, right_sizes = sizes(left), sizes(right)
+
+    def alike(rows: Rows, columns: Rows, shared: np.ndarray) -> np.ndarray:
+        return (shared > 1) & (shared >= TWIN_JACCARD * (left_sizes[rows] + right_sizes[columns] - shared))
+
+    # A carrier bag in every order would pair every bundle with every other. Twins share more than a bundle's
+    # few commonest items, so those are left out of the search and counted only for the likely pairs.
+    spared = (np.ceil(TWIN_JACCARD * left_sizes).astype(np.int64) - 1).clip(1, SPARED_ITEMS)
+    owners, items = entries(left)
+    items = items[np.lexsort((-column_counts(right)[items], owners))]
+    searched = np.arange(len(items)) - left.indptr[owners] >= spared[owners]
+    common = incidence(owners[~searched], items[~searched], left.shape)
     found = []
-    for rows, columns, shared in overlaps(left, right):
-        jaccard = shared / (left_sizes[rows] + right_sizes[columns] - shared)
-        # Sharing one item gives away no pair, so a one-item bundle is nobody's twin.
-        keep = (jaccard >= TWIN_JACCARD) & (shared > 1)
-        found.append((rows[keep], columns[keep], jaccard[keep]))
-    first, second, similarity = map(np.concatenate, zip(*found, strict=True))
-    return first, second, similarity
+    for rows, columns, shared in overlaps(without(left, common), right):
+        likely = alike(rows, columns, shared + spared[rows])
+        rows, columns = rows[likely], columns[likely]
+        keep = alike(rows, columns, shared[likely] + (common[rows] * right[columns]).sum(1))
+        found.append((rows[keep], columns[keep]))
+    first, second = map(np.concatenate, zip(*found, strict=True))
+    return first, second
+
+
+def _distinct(bundles: Matrix) -> tuple[Rows, Rows]:
+    """The first row of each distinct bundle, and which of those each row is, by sums of 64-bit hashes."""
+    hashes = np.random.default_rng(0).integers(2**64, size=bundles.shape[1], dtype=np.uint64)
+    running = np.cumulative_sum(hashes[bundles.indices], include_initial=True)
+    _, originals, kinds = np.unique(np.diff(running[bundles.indptr]), return_index=True, return_inverse=True)
+    return originals, kinds
 
 
 def _components(ties: Matrix) -> Rows:
