@@ -1,6 +1,7 @@
 """The one error that users are meant to read."""
 
 from collections.abc import Iterable
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,6 +10,12 @@ if TYPE_CHECKING:
 
 class InputError(ValueError):
     """A file, id or setting that cannot be used. The message names the cause."""
+
+
+def whole_number(name: str, value: object, least: int) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) < 2**63:
+        raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
 
 
 def some(values: Iterable[object], limit: int = 5) -> str:

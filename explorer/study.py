@@ -153,17 +153,14 @@ class Study:
         if any(run.name == request.name for run in runs):
             raise InputError(f"A run called {request.name!r} exists, trained otherwise. Choose another name.")
         if lacking := self._lacks(request.model, request.config):
+            if request.model in self.models():
+                raise InputError(f"{request.model} needs {lacking}, and these settings leave it none.")
             raise InputError(
-                f"{request.model} needs {lacking}, and has none on {self.dataset.name}. "
+                f"{request.model} needs {lacking}, and {self.dataset.name} has none. "
                 f"Models that work there: {', '.join(self.models())}."
             )
-        counts = self.split.train.shape[0], len(self.split.valid), len(self.split.test)
-        if not all(counts):
-            raise InputError(
-                f"{self.dataset.name} splits into {counts[0]} training, {counts[1]} validation and "
-                f"{counts[2]} test bundles. Each part needs some: add bundles of two or more items that are "
-                "neither twins nor of one group."
-            )
+        if self.split.shortfall:
+            raise InputError(self.split.shortfall)
         return None
 
     def stored_runs(self) -> list[Run]:

@@ -91,7 +91,19 @@ def test_complete_shows_what_python_returns_and_frames_the_hits(browser, sample)
         row = page.locator(".shelves section").first
         expected = study.run("ramen").complete(seeds)["item_id"].tolist()
         assert shown_ids(row) == expected
-        assert row.locator(".hit").count() == len(set(expected) & set(hidden)) > 0
+        framed = page.locator(".shelves .hit").evaluate_all("cards => cards.map(card => card.dataset.id)")
+        assert framed == [item for item in shown_ids(page.locator(".shelves")) if item in hidden] != []
+
+        page.locator(".shelves .hit").first.click()
+        page.get_by_role("button", name="Undo edits").click()
+        expect(page.locator(".panels .hidden")).to_have_count(len(hidden))
+        page.get_by_role("button", name="Models").click()
+        page.get_by_role("combobox", name="Shown").press("Backspace")
+        expect(page.locator(".shelves section")).to_have_count(6)
+        go(page, "Influence")
+        expect(page.get_by_text("Pair by pair")).to_be_visible()
+        go(page, "Complete")
+        expect(page.locator(".shelves section")).to_have_count(6)
 
 
 def test_a_bundle_is_built_from_the_search_and_follows_to_the_other_pages(browser, sample):

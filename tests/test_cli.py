@@ -90,7 +90,7 @@ def test_complete_and_predict_agree_with_python(on_trained, trained, tmp_path):
     ("arguments", "cause"),
     [
         (["complete", "nope"], "no item 'nope'"),
-        (["complete", "i1", "-k", "0"], "k must be 1 or more"),
+        (["complete", "i1", "-k", "0"], "k must be a whole number, 1 or more"),
         (["complete", "i1", "--model", "gpt"], "no model 'gpt'"),
         (["complete", "i1", "--run", "mine"], "no run 'mine'"),
         (["complete", "i1", "--split-seed", "9"], "No runs"),
@@ -104,6 +104,21 @@ def test_bad_input_ends_with_status_2_and_its_cause(on_trained, arguments, cause
     status, out, err = on_trained(*arguments)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_an_output_replaces_an_earlier_one_but_no_file_of_the_dataset(shop_copy, capsys):
+    before = {path: path.read_bytes() for path in shop_copy.rglob("*.*")}
+    assert main(["train", str(shop_copy), "--model", "Popularity"]) == 0
+    outputs = ["top.csv", "top.csv", "bundles.csv"]
+    assert [main(["predict", str(shop_copy), "-o", str(shop_copy / name)]) for name in outputs] == [0, 0, 2]
+    assert main(["embed", str(shop_copy), "-o", str(shop_copy / "features")]) == 2
+    assert "belongs to the dataset" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_complete_says_where_evidence_ends(on_trained):
+    assert "drawn by lot" in on_trained("complete", "i1", "--model", "itemknn", "-k", "30")[1]
+    assert "drawn by lot" not in on_trained("complete", "i1", "--model", "ramen", "-k", "100")[1]
 
 
 def test_csv_ids_are_not_formulas(tmp_path):

@@ -106,6 +106,8 @@ def test_train_computes_what_is_missing_and_copes_with_broken_photos(folder, enc
     run = study.train("ramen", epochs=1, image_encoder=encoders["image"], text_encoder=encoders["text"])
     assert run.record.feature_sources == encoders
     assert (~study.embed(encoders)["image"].present).nonzero().tolist() == [[3], [4]]
+    assert study.inspect()["items_with_photo"] == COUNT - 2
+    assert "is broken, shown without a photo: 1 ('3')" in " ".join(study.inspect()["notes"])
     assert len(run.complete(["3"], k=5)) == 5
     assert sorted(folder.rglob("*")) == before
 

@@ -70,7 +70,7 @@ def test_the_figure_is_solid_from_a_half_and_wider_with_lift():
         line.width for _, line in sorted(zip(arrows, shafts, strict=True), key=lambda both: both[0]["lift"])
     ]
     assert widths == sorted(widths) and widths[0] < widths[-1]
-    assert [weight_text(weight) for weight in (0.4999, 0.5, 0.004)] == ["0.49", "0.50", ".004"]
+    assert [weight_text(weight) for weight in (0.4999, 0.5, 0.004)] == ["0.49", "0.50", "0.004"]
 
 
 def test_titles_are_not_markup_in_figures():
@@ -87,6 +87,11 @@ def test_a_test_case_agrees_with_the_predictions(trained):
     completion = complete_case(run, case, 20)
     assert completion.hidden_ranks == predicted["rank"][hits].tolist()
     assert [one.hit for one in completion.suggestions] == hits.tolist()[:20]
+
+
+def test_an_answer_is_hidden_again_when_it_leaves_the_seeds():
+    added = Case((1,), (2, 3)).with_seed(2)
+    assert (added.seeds, added.hidden, added.without_seed(2).hidden) == ((1, 2), (3,), (2, 3))
 
 
 def test_suggestions_without_evidence_are_marked(trained):

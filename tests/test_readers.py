@@ -144,6 +144,11 @@ def test_search_reads_ids_titles_and_attributes_literally(write):
     assert found == {"NA": ["NA", "007"], "red": ["NA", "007"], "hat BLUE": ["1e5"], "(": ["007"], ".*": []}
 
 
+def test_search_puts_whole_words_first(write):
+    dataset = read_dataset(write(bundles=BUNDLES, items="item_id,title\nNA,Tailored coat\n1e5,Red hat\n"))
+    assert dataset.item_ids[dataset.search("red")].tolist() == ["1e5", "NA"]
+
+
 def test_clhe_layout(write):
     info = {
         "0": {"id": "A-1", "title": "衬衫 &amp; tie", "cate_id": 7, "pic": "//host/a.jpg"},

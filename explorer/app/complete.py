@@ -7,7 +7,7 @@ from explorer.app.session import choose_case, chosen_case, current_case, open_st
 from explorer.app.shelves import Card, Shelf, shelves
 from explorer.app.text import counted, heading, notice
 from explorer.app.training import offer_training, untrained_models
-from explorer.insight.cases import Case, complete_case
+from explorer.insight.cases import Case, bundle_case, complete_case
 from explorer.study import Study
 from explorer.training.run import Run
 
@@ -31,9 +31,15 @@ def page() -> None:
         bundle_controls(study, case)
         st.button("Start empty", on_click=choose_case, args=(Case(),))
         k = st.segmented_control(
-            "Top K", [5, 10, 20], default=10, required=True, key="k", persist_state="session"
+            "Top K", [5, 10, 20], default=10, required=True, size="large", key="k", persist_state="session"
         )
         runs = _choose_runs(study)
+        if case.edited and case.bundle is not None:
+            st.button(
+                "Undo edits",
+                on_click=choose_case,
+                args=(bundle_case(study.dataset, study.split, case.bundle),),
+            )
     search_results(study, "add", edit_case(case))
     shelves(study.dataset, _bundle_shelves(study, case), "bundle", edit_case(case), side_by_side=True)
     if case.seeds:
@@ -46,13 +52,17 @@ def page() -> None:
 
 
 def _choose_runs(study: Study) -> list[Run]:
-    """Each model's first run, unless the user chooses others."""
+    """Each model's first run, unless the user has chosen otherwise."""
     runs = {run.title: run for run in study.stored_runs()}
     firsts = {run.record.model: title for title, run in reversed(runs.items())}
+    wishes: dict[str, bool] = st.session_state.setdefault("run_wishes", {})
+
+    def remember() -> None:
+        wishes.update({title: title in st.session_state["shown_runs"] for title in runs})
+
+    st.session_state["shown_runs"] = [title for title in runs if wishes.get(title, title in firsts.values())]
     with st.popover("Models"):
-        titles = st.multiselect(
-            "Shown", list(runs), [title for title in runs if title in firsts.values()], width=340
-        )
+        titles = st.multiselect("Shown", list(runs), key="shown_runs", on_change=remember, width=340)
         if untrained := untrained_models(study):
             offer_training(study, untrained)
     return [runs[title] for title in titles]

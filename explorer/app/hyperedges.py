@@ -35,7 +35,14 @@ def page() -> None:
         run = run_choice(runs, "hyperedge_run")
         modalities = hyperedge_modalities(run)
         modality = st.segmented_control(
-            "Modality", modalities, default=modalities[0], required=True, format_func=str.capitalize
+            "Modality",
+            modalities,
+            default=modalities[0],
+            required=True,
+            format_func=str.capitalize,
+            size="large",
+            key="modality",
+            persist_state="session",
         )
     search_results(study, "add", edit_case(case))
 

@@ -35,7 +35,9 @@ def page() -> None:
         run = run_choice(sorted(runs, key=lambda one: _edges(one).view_name != "prospect"), "influence_run")
         edges = _edges(run)
         influence, opening = _influence(study, run, _choose_view(edges))
-        most_pairs = st.number_input("Pairs", 1, 15, 7, key="pairs", width=130, persist_state="session")
+        most_pairs = st.number_input(
+            "Pairs (1–15)", 1, 15, 7, key="pairs", width=130, persist_state="session"
+        )
     case = chosen_case() or opening
     with controls:
         bundle_controls(study, case)
@@ -78,7 +80,16 @@ def _edges(run: Run) -> EdgeWeights:
 def _choose_view(edges: EdgeWeights) -> int | None:
     views = {f"{edges.view_name.capitalize()} {view + 1}": view for view in range(edges.weights.shape[1])}
     options: dict[str, int | None] = {"Mean": None, **views} if len(views) > 1 else {**views}
-    return options[st.selectbox("Weights", list(options), width=130, disabled=len(options) == 1)]
+    chosen = st.selectbox(
+        "Weights",
+        list(options),
+        help=f"Each {edges.view_name} learns its own weights for the same links.",
+        disabled=len(options) == 1,
+        width=130,
+        key=f"{len(views)}_{edges.view_name}s",
+        persist_state="session",
+    )
+    return options[chosen]
 
 
 @st.cache_resource(show_spinner=False, max_entries=16, hash_funcs={Study: id, Run: id})

@@ -25,7 +25,7 @@ def scope(shown: InfluenceGraph, case: Case, edges: EdgeWeights) -> str:
         else:
             sentences.append("None of them has any neighbour there.")
     elif drawn < total:
-        sentences = [f"{drawn} of its {total:,} linked pairs: solid ones, then by lift."]
+        sentences = [f"{drawn} of its {total:,} linked pairs: enough to join its items, then the strongest."]
     else:
         sentences = [f"It has {counted(total, 'linked pair')}."]
         if any(shown.graph.degree[item] == 0 for item in shown.focus):
@@ -45,7 +45,8 @@ def show_legend(run: Run, edges: EdgeWeights, influence: Influence) -> None:
         "<b>0.30 is a weight</b><p>The weights into an item add up to 1 over all its neighbours, "
         "drawn or not. So 1.00 may only mean that it has a single neighbour.</p>"
         "<b>×2.0 is a lift</b><p>The weight times the receiver's number of neighbours. ×1 is an even "
-        "share: nothing learned. Thicker arrows have more lift.</p></div>"
+        "share: nothing learned. Below that, "
+        "the sender gets less than its share. Thicker arrows have more lift.</p></div>"
     )
     notice(
         f"{run.title}: {run.model_type.summary}. Two items are linked when {edges.min_count} or more "

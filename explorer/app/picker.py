@@ -15,7 +15,7 @@ from explorer.insight.cases import Case, bundle_case
 from explorer.study import Study
 from explorer.training.run import Run
 
-SHOWN_MATCHES = 10
+SHOWN_MATCHES = 20
 
 
 def case_name(study: Study, case: Case) -> str:
@@ -35,7 +35,8 @@ def bundle_controls(study: Study, case: Case) -> None:
 
     def typed() -> None:
         try:
-            show(study.dataset.bundle_row(st.session_state["bundle_id"].strip()))
+            if bundle_id := st.session_state["bundle_id"].strip():
+                show(study.dataset.bundle_row(bundle_id))
         except InputError as error:
             st.session_state["complaint"] = str(error)
 
@@ -55,7 +56,7 @@ def bundle_controls(study: Study, case: Case) -> None:
         type="search",
         live="250ms",
         placeholder="Title, category or id",
-        width=250,
+        width=220,
     )
 
 

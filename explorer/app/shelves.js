@@ -38,7 +38,8 @@ function card(item, click) {
     .filter(Boolean)
     .join("\n")
   node.setAttribute("aria-label", node.title)
-  if (verb) node.onclick = () => click({ action: item.action, item: item.item })
+  // The second half of a double click would land on whichever photo has moved into this place.
+  if (verb) node.onclick = (event) => event.detail < 2 && click({ action: item.action, item: item.item })
   return node
 }
 

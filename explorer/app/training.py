@@ -58,6 +58,8 @@ def _job(study: Study) -> TrainingJob:
 
 def train_if_needed(study: Study, unasked: bool) -> bool:
     """Whether there are runs to show. If not, offer to train them; the sample's are trained `unasked`."""
+    if study.split.shortfall:
+        raise InputError(study.split.shortfall)
     job = _job(study)
     if unasked and not job.models and (untrained := untrained_models(study)):
         job.start(untrained)

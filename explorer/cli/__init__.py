@@ -24,7 +24,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        print(f"bundle-explorer: {error}", file=sys.stderr)
+        named = (
+            isinstance(error, OSError)
+            and error.filename
+            and f"cannot use {error.filename}: {error.strerror}."
+        )
+        print(f"bundle-explorer: {named or error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("\nbundle-explorer: stopped. Finished runs and features are kept.", file=sys.stderr)

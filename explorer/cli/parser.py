@@ -47,7 +47,7 @@ def build_parser() -> ArgumentParser:
         return sub
 
     app = command("app", "open the dashboard")
-    app.add_argument("--port", type=int, help="default: 8501, or the next free one")
+    app.add_argument("--port", type=_port, help="default: 8501, or the next free one")
 
     command("inspect", "statistics and the leak audit")
 
@@ -101,6 +101,12 @@ def _add_encoder_options(parser: ArgumentParser) -> None:
         parser.add_argument(
             f"--{modality}-encoder", metavar="NAME", help="a Hugging Face name or a local folder"
         )
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 65536:
+        raise ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
+    return int(text)
 
 
 def _setting(text: str) -> tuple[str, str]:

@@ -71,7 +71,9 @@ def inspection_text(report: dict[str, Any]) -> str:
         "User-item pairs withheld because they restate answers": f"{audit['withheld_pairs']:,}",
         "Test Recall@20 of plain co-purchase counting": f"{counted['recall@20']:.3f}" if counted else "n/a",
     }
-    verdicts = [f"LEAK: {leak['message']}" for leak in report["leaks"]] or ["No leaks found."]
+    verdicts = [f"LEAK: {leak['message']}" for leak in report["leaks"]] or ["No leaks found."] * bool(
+        split["test"]
+    )
     verdicts += [f"Note: {note}" for note in report["notes"]]
     return "\n".join(
         [
@@ -79,6 +81,11 @@ def inspection_text(report: dict[str, Any]) -> str:
             "\nLeak audit",
             *(f"  {name:<55}{value:>7}" for name, value in figures.items()),
             "",
-            *(textwrap.fill(line, 100, subsequent_indent="      ") for line in verdicts),
+            *(
+                textwrap.fill(
+                    line, 100, break_long_words=False, break_on_hyphens=False, subsequent_indent="      "
+                )
+                for line in verdicts
+            ),
         ]
     )

@@ -60,6 +60,9 @@ def audit_split(dataset: Dataset, split: Split) -> Audit:
             f"Twins cross the split: {twin_share:.0%} of test bundles have a twin in training ({kinds}), "
             "so remembering training bundles is rewarded."
         )
+        if split.protocol == "strict":
+            reason = "the supplied split is kept" if dataset.supplied_split else "they form too long a chain"
+            message += f" They could not be kept apart, because {reason}; expect lower scores on new bundles."
         leaks.append(Leak("twins", twin_share, message))
     return Audit(
         protocol=split.protocol,

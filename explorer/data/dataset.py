@@ -1,9 +1,11 @@
 """A dataset in memory, whichever layout it was read from."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -70,7 +72,7 @@ class Dataset:
     def label(self) -> str:
         return f"{self.name} (synthetic)" if self.synthetic else self.name
 
-    def item_rows(self, ids: Iterable[str]) -> Rows:
+    def item_rows(self, ids: Iterable[object]) -> Rows:
         return _rows(self.item_ids, ids, f"{self.name} has no item")
 
     def bundle_row(self, bundle_id: str) -> int:
@@ -101,18 +103,21 @@ class Dataset:
         return self.item_ids.to_series().str.cat(self.items.drop(columns="image"), sep=" ").str.lower()
 
     def search(self, words: str) -> Rows:
-        """Rows of the items whose id, text or attributes hold every word; an exact id comes first."""
-        found = np.ones(len(self.items), bool)
-        in_name = np.zeros(len(self.items), np.int64)
-        for word in words.lower().split():
-            found &= self._searchable.str.contains(word, regex=False).to_numpy()
-            for column in ("title", "category"):
-                in_name += self.items[column].str.contains(word, case=False, regex=False).to_numpy()
-        rows = np.flatnonzero(found)
-        return rows[np.lexsort((-in_name[rows], self.item_ids[rows] != words.strip()))]
+        """Rows of the items whose id, text or attributes hold every word.
+
+        An exact id comes first, then whole words before parts of words, and titles before the rest.
+        """
+        wanted = words.lower().split()
+        rows = np.arange(len(self.items))
+        for word in wanted:
+            rows = rows[self._searchable.iloc[rows].str.contains(word, regex=False).to_numpy()]
+        merit = np.zeros(len(rows), np.int64)
+        for word, text in product(wanted, (self._searchable, self.items["title"])):
+            merit += text.iloc[rows].str.contains(rf"\b{re.escape(word)}s?\b", case=False).to_numpy()
+        return rows[np.lexsort((-merit, self.item_ids[rows] != words.strip()))]
 
 
-def _rows(index: pd.Index, ids: Iterable[str], complaint: str) -> Rows:
+def _rows(index: pd.Index, ids: Iterable[object], complaint: str) -> Rows:
     wanted = pd.Index([unicodedata.normalize("NFC", str(one)) for one in ids], dtype=index.dtype)
     rows = index.get_indexer(wanted)
     if (rows < 0).any():

@@ -24,6 +24,8 @@ Encoder: TypeAlias = Callable[[Sequence[str]], Tensor]
 
 
 def load_encoder(modality: Modality, name: str, device: torch.device) -> Encoder:
+    if name.startswith((".", "/", "~")) and not Path(name).is_dir():
+        raise InputError(f"The {modality} encoder {name!r} cannot be loaded: there is no such folder.")
     import transformers  # takes seconds, and most work needs no encoder
 
     transformers.logging.set_verbosity_error()

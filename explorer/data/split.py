@@ -10,7 +10,7 @@ from explorer.data.dataset import Dataset, Partition, Queries
 from explorer.data.histories import withhold_answers
 from explorer.data.sparse import Matrix, Rows, entries, incidence, sizes
 from explorer.data.twins import families
-from explorer.errors import InputError, some
+from explorer.errors import InputError, some, whole_number
 
 PROTOCOLS = ("strict", "published")
 TEST_SHARE, VALID_SHARE = 0.2, 0.1
@@ -29,6 +29,18 @@ class Split:
     valid: Queries
     test: Queries
 
+    @property
+    def shortfall(self) -> str | None:
+        """Why nothing can be trained on this split, if so."""
+        counts = self.train.shape[0], len(self.valid), len(self.test)
+        if all(counts):
+            return None
+        return (
+            f"The data splits into {counts[0]} training, {counts[1]} validation and {counts[2]} test "
+            "bundles. Each part needs some. There are too few bundles of two or more items, or too few "
+            "groups: a group stays whole, and in training if it is large or holds a one-item bundle."
+        )
+
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256()
@@ -43,8 +55,7 @@ def split_bundles(dataset: Dataset, protocol: str, seed: int) -> Split:
     """Split bundles 7:1:2, unless the folder brings a split. `strict` also closes both leaks."""
     if protocol not in PROTOCOLS:
         raise InputError(f"There is no protocol {protocol!r}. Choose from {some(PROTOCOLS)}.")
-    if seed < 0:
-        raise InputError(f"The split seed must be 0 or more, not {seed}.")
+    seed = whole_number("The split seed", seed, least=0)
     strict = protocol == "strict"
     parts = dataset.supplied_split or _partition(
         dataset.bundle_items,

@@ -1,16 +1,19 @@
 """A dataset's statistics and leak audit, as `inspect` reports them."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from explorer.data.audit import Audit
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import ITEM_FIELDS, Dataset
 from explorer.data.feature_files import read_ready_made
+from explorer.data.photos import open_photo
 from explorer.data.sparse import column_counts, sizes
 from explorer.data.split import Split
 from explorer.data.view import TrainingView
+from explorer.errors import some
 from explorer.evaluation.metrics import evaluate
 from explorer.models.base import Config, Shape
 from explorer.models.copurchase import CoPurchase
@@ -18,12 +21,8 @@ from explorer.models.copurchase import CoPurchase
 
 def inspect(dataset: Dataset, split: Split, audit: Audit) -> dict[str, Any]:
     size = sizes(dataset.bundle_items)
-    photos = sum(dataset.photo(row) is not None for row in range(len(dataset.items)))
-    notes = list(dataset.notes)
-    if unfound := int((dataset.items["image"] != "").sum()) - photos:
-        notes.append(
-            f"Items whose image is not a file in {dataset.photo_folder}, shown without a photo: {unfound:,}."
-        )
+    photos, notes = _check_items(dataset)
+    notes += [*dataset.notes, *filter(None, [split.shortfall])]
     ready_made = {}
     for modality, path in dataset.ready_features.items():
         vectors = read_ready_made(path, dataset.item_ids)
@@ -62,6 +61,29 @@ def inspect(dataset: Dataset, split: Split, audit: Audit) -> dict[str, Any]:
         "leaks": [asdict(leak) for leak in audit.leaks],
         "notes": notes,
     }
+
+
+def _check_items(dataset: Dataset) -> tuple[int, list[str]]:
+    """How many items have a photo that opens, and notes on those whose photo or text is amiss."""
+    paths = [dataset.photo(row) for row in range(len(dataset.items))]
+    with ThreadPoolExecutor() as pool:
+        opens = np.array(list(pool.map(lambda path: bool(path and open_photo(path, at_least=16)), paths)))
+    found = np.array([path is not None for path in paths])
+    named = (dataset.items["image"] != "").to_numpy()
+    faults = {f"is not a file in {dataset.photo_folder}": named & ~found, "is broken": found & ~opens}
+    notes = [
+        f"Items whose image {fault}, shown without a photo: {rows.sum():,} "
+        f"({some(dataset.item_ids[rows], 3)})."
+        for fault, rows in faults.items()
+        if rows.any()
+    ]
+    others = dataset.items.columns.difference(ITEM_FIELDS)
+    if dataset.layout == "native" and len(others) and not any(dataset.texts):
+        notes.append(
+            f"No item has a title. If {some(others)} hold titles or photos, "
+            "name them under [items] in a dataset.toml."
+        )
+    return int(opens.sum()), notes
 
 
 def _copurchase_scores(split: Split) -> dict[str, float] | None:

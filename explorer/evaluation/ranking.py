@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from explorer.data.sparse import Floats, Matrix, Rows, entries
-from explorer.errors import InputError
+from explorer.errors import InputError, whole_number
 from explorer.models.base import Model
 from explorer.models.baskets import Baskets
 
@@ -35,14 +35,14 @@ class Ranking:
     scores: Floats
 
     def tied(self) -> NDArray[np.bool_]:
-        """Where a score equals the lowest: the model has no evidence, and the order is by lot."""
-        return self.scores == self.scores[-1:]
+        """Where a score ties for the lowest: the model has no evidence, and the order is by lot."""
+        lowest = self.scores == self.scores[-1:]
+        return lowest & (lowest.sum() > 1)
 
 
 def top_k(model: Model[Any], seeds: Matrix, k: int) -> TopK:
     """The best k items for each row of seeds, never a seed itself."""
-    if k < 1:
-        raise InputError(f"k must be 1 or more, not {k}.")
+    k = whole_number("k", k, least=1)
     found_items, found_scores = [], []
     for scores in _masked_scores(model, seeds):
         items = _order_keys(scores).topk(min(k, scores.shape[1])).indices

@@ -14,7 +14,7 @@ Points: TypeAlias = NDArray[np.complex128]
 
 WIDTH, HEIGHT = 880, 640
 NODE = 100
-LABEL = 76 + 22j
+LABEL = 80 + 22j
 BOW = 22
 """How far the middle of an arrow stands off the straight line, which keeps the two directions apart."""
 

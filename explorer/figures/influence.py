@@ -16,9 +16,9 @@ from explorer.insight.labels import ItemLabel
 def weight_text(weight: float) -> str:
     """Two decimals, but never one that seems to be zero or to be across the line between solid and dashed."""
     if weight < 0.001:
-        return "<.001"
-    if weight < 0.01:
-        return f"{weight:.3f}"[1:]
+        return "<0.001"
+    if weight < 0.0095:
+        return f"{weight:.3f}"
     return f"{min(weight, STRONG_WEIGHT - 0.01) if weight < STRONG_WEIGHT else weight:.2f}"
 
 

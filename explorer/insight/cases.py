@@ -21,10 +21,15 @@ class Case:
     """Seeds and hidden items, as rows: a bundle of the dataset, an edit of one, or the user's own."""
 
     seeds: tuple[int, ...] = ()
-    hidden: tuple[int, ...] = ()
+    answers: tuple[int, ...] = ()
     bundle: int | None = None
     part: Literal["test", "validation", "training", "unscored", "own"] = "own"
     edited: bool = False
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        """The answers that have not been added to the seeds."""
+        return tuple(item for item in self.answers if item not in self.seeds)
 
     @property
     def items(self) -> tuple[int, ...]:
@@ -33,10 +38,10 @@ class Case:
     def with_seed(self, item: int) -> "Case":
         if item in self.seeds:
             return self
-        return replace(self, seeds=(*self.seeds, item), hidden=_less(self.hidden, item), edited=True)
+        return replace(self, seeds=(*self.seeds, item), edited=True)
 
     def without_seed(self, item: int) -> "Case":
-        return replace(self, seeds=_less(self.seeds, item), edited=True)
+        return replace(self, seeds=tuple(seed for seed in self.seeds if seed != item), edited=True)
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,3 @@ def telling_bundle(split: Split, runs: Sequence[Run]) -> int:
         ]
     )
     return int(test.bundles[shortlist[np.argmax(np.sqrt(found).sum(0) + found.std(0))]])
-
-
-def _less(items: tuple[int, ...], item: int) -> tuple[int, ...]:
-    return tuple(one for one in items if one != item)

@@ -115,8 +115,8 @@ class Influence:
 
         full = np.maximum(size[shortlist], 5)
         density = inner_sum(np.ones_like(self.lifts)) / (full * (full - 1))
-        learned = inner_sum(self._weights.data**2 * np.log(self.lifts.clip(min=1)))
-        return int(shortlist[np.argmax(density * (1 + 2 * np.sqrt(learned)))])
+        learned = inner_sum(self._weights.data * np.log(self.lifts.clip(min=1)))
+        return int(shortlist[np.argmax(density * (0.2 + np.sqrt(learned)))])
 
     def _outside(self, rows: Rows) -> InfluenceGraph:
         focus = rows[np.argsort(self.degrees[rows] == 0, kind="stable")][:OUTSIDE_ITEMS].tolist()

@@ -21,9 +21,9 @@ MODELS: dict[str, type[Model[Any]]] = {
 
 
 def model_type(name: str) -> type[Model[Any]]:
-    if name not in MODELS:
+    if str(name).lower() not in MODELS:
         raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
-    return MODELS[name]
+    return MODELS[name.lower()]
 
 
 def configure(name: str, settings: Mapping[str, object]) -> Config:
@@ -31,5 +31,6 @@ def configure(name: str, settings: Mapping[str, object]) -> Config:
     try:
         return config_type.model_validate(settings)
     except ValidationError as error:
-        known = ", ".join(config_type.model_fields) or "none"
-        raise InputError(f"{name} cannot use {problems(error)}. Its settings: {known}.") from error
+        known = config_type.model_fields
+        hint = f" Its settings: {', '.join(known) or 'none'}." if set(settings) - set(known) else ""
+        raise InputError(f"{name} cannot use {problems(error)}.{hint}") from error

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Self
 
-from explorer.errors import InputError
-from explorer.models import configure
+from explorer.errors import InputError, whole_number
+from explorer.models import configure, model_type
 from explorer.models.base import Config
 from explorer.training.record import Record
 
@@ -20,11 +19,11 @@ class Request:
 
     @classmethod
     def of(cls, model: str, seed: int, name: str | None, settings: Mapping[str, object]) -> Self:
-        if not isinstance(seed, Integral) or not 0 <= int(seed) < 2**63:
-            raise InputError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
         if name is not None and not name.strip():
             raise InputError("A run's name cannot be empty.")
-        return cls(model, int(seed), configure(model, settings), name)
+        return cls(
+            model_type(model).name, whole_number("The seed", seed, least=0), configure(model, settings), name
+        )
 
     @property
     def settings(self) -> dict[str, Any]:

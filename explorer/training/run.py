@@ -42,7 +42,9 @@ class Run:
 
     def complete(self, items: Iterable[str], k: int = 10) -> pd.DataFrame:
         """The k best items to add to a partial bundle: rank, item_id, title, score."""
-        seeds = self._dataset.item_rows([items] if isinstance(items, str) else items)
+        seeds = self._dataset.item_rows(
+            [items] if isinstance(items, str) or not np.iterable(items) else items
+        )
         if not len(seeds):
             raise InputError("Name at least one item of the partial bundle.")
         top = top_k(self.model, one_basket(seeds, len(self._dataset.items)), k)

@@ -46,7 +46,7 @@ def read_native(source: Path) -> Dataset:
     def locate(folder: Path, name: str) -> Path:
         path = (folder / Path(name).expanduser()).resolve()
         if source.is_dir() and not path.is_relative_to(source):
-            raise InputError(f"{name!r} lies outside {source}. To allow that, name a dataset.toml as DATA.")
+            raise InputError(f"{name!r} lies outside {source}. To allow that, give {toml} as DATA.")
         return path
 
     root = locate(toml.parent, description.root)
