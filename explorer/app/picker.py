@@ -43,13 +43,14 @@ def bundle_controls(study: Study, case: Case) -> None:
     here = -1 if case.bundle is None else case.bundle
     previous = tests[np.searchsorted(tests, here) - 1]
     following = tests[np.searchsorted(tests, here, side="right") % len(tests)]
+    others = tests[tests != here].tolist() or [here]
     st.session_state["bundle_id"] = "" if case.bundle is None else str(study.dataset.bundle_ids[case.bundle])
     st.text_input("Bundle id", key="bundle_id", on_change=typed, placeholder="Any id", width=130)
     st.button("Previous", icon=":material/chevron_left:", on_click=show, args=(previous,))
     st.button(
         "Next", icon=":material/chevron_right:", icon_position="right", on_click=show, args=(following,)
     )
-    st.button("Random", icon=":material/shuffle:", on_click=lambda: show(random.choice(tests.tolist())))
+    st.button("Random", icon=":material/shuffle:", on_click=lambda: show(random.choice(others)))
     st.text_input(
         "Search the catalogue",
         key="search",

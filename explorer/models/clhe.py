@@ -1,4 +1,4 @@
-"""CLHE (Ma et al., WSDM 2024): a hierarchical encoder with contrastive learning, RaMen's main baseline."""
+"""CLHE (Ma et al.): a hierarchical encoder with contrastive learning, RaMen's main baseline."""
 
 from collections.abc import Sequence
 
