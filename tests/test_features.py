@@ -89,6 +89,19 @@ def test_padding_does_not_change_a_text_vector(folder, encoders, monkeypatch, tm
     torch.testing.assert_close(batched, alone, atol=1e-3, rtol=0)
 
 
+def test_a_checkpoint_with_no_pooler_gives_the_same_vectors_each_time(folder, tmp_path):
+    import transformers
+
+    config = transformers.ViTConfig(image_size=32, **TINY)
+    transformers.ViTForImageClassification(config).save_pretrained(tmp_path / "vit")
+    transformers.ViTImageProcessorPil(size={"height": 32, "width": 32}).save_pretrained(tmp_path / "vit")
+    first, second = (
+        Study(folder, workspace=tmp_path / name).embed({"image": str(tmp_path / "vit")})["image"]
+        for name in "ab"
+    )
+    assert torch.equal(first.vectors, second.vectors)
+
+
 def test_a_damaged_cache_file_is_encoded_again(folder, encoders):
     study = Study(folder)
     before = study.embed(encoders)["text"].vectors

@@ -95,14 +95,22 @@ def untrained_models(study: Study) -> list[str]:
 
 def offer_training(study: Study, models: list[str]) -> None:
     """A choice among the models, and a button that trains them with default settings."""
+    key = f"train {' '.join(models)}"
     chosen = st.pills(
         "Models",
         models,
         selection_mode="multi",
         default=models,
         format_func=lambda name: model_type(name).title,
+        key=key,
     )
-    st.button("Train", type="primary", disabled=not chosen, on_click=_job(study).start, args=(chosen,))
+    # The choice is read at the click, since `chosen` may be a redraw behind.
+    st.button(
+        "Train",
+        type="primary",
+        disabled=not chosen,
+        on_click=lambda: _job(study).start(st.session_state[key]),
+    )
     pending = [kind for kind in study.features.modalities if not study.features.is_ready_made(kind)]
     if pending:
         notice(

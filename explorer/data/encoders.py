@@ -32,7 +32,9 @@ def load_encoder(modality: Modality, name: str, device: torch.device) -> Encoder
     transformers.logging.disable_progress_bar()
     reader = transformers.AutoImageProcessor if modality == "image" else transformers.AutoTokenizer
     try:
-        model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
+        model, loaded = transformers.AutoModel.from_pretrained(
+            name, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
+        )
         prepare = reader.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError, ImportError) as error:
         raise InputError(
@@ -40,6 +42,9 @@ def load_encoder(modality: Modality, name: str, device: torch.device) -> Encoder
             "this computer can download, or a folder that holds one. "
             f"Cause: {str(error).strip().splitlines()[0]}"
         ) from error
+    # A classifier's checkpoint, such as ViT's, has no pooler. A random one would differ at each launch.
+    if any(key.startswith("pooler.") for key in loaded["missing_keys"]):
+        model.pooler = None
     model.to(device).eval()
     embed = _embed_photos if modality == "image" else _embed_texts
     # bfloat16 more than doubles the speed on processors that have it, at a cosine of 0.999 to float32.
