@@ -1,6 +1,6 @@
 """The one error that users are meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from numbers import Integral
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,11 @@ def some(values: Iterable[object], limit: int = 5) -> str:
     quoted = [repr(str(value)) for value in values]
     more = f" and {len(quoted) - limit:,} more" if len(quoted) > limit else ""
     return ", ".join(quoted[:limit]) + more
+
+
+def tally(ids: Collection[object]) -> str:
+    """How many there are, with the first few."""
+    return f"{len(ids):,} ({some(ids, 3)})"
 
 
 def problems(error: "ValidationError") -> str:

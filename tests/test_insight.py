@@ -54,7 +54,7 @@ def test_the_opening_bundle_is_the_best_connected():
 
 def test_a_graph_with_no_edges_still_draws():
     empty = influence({0: {}, 1: {}})
-    assert empty.lift_range() is None
+    assert empty.lift_range is None
     for shown in (empty.of_bundle([0, 1], 5), empty.of_item(0, 5)):
         assert len(figure(shown).layout.shapes) == len(shown.graph)
 

@@ -8,6 +8,7 @@ from explorer.app.session import choose_case, chosen_case, open_study
 from explorer.app.shelves import Card, describe, draw
 from explorer.app.text import heading, notice, section
 from explorer.app.training import offer_capable
+from explorer.figures.graph_layout import WIDTH
 from explorer.figures.influence import influence_figure, lift_text, weight_text
 from explorer.insight.cases import Case, bundle_case
 from explorer.insight.influence import STRONG_WEIGHT, Influence, InfluenceGraph, edge_weights
@@ -34,7 +35,7 @@ def page() -> None:
         # Those with several prospects first: this is their figure.
         run = run_choice(sorted(runs, key=lambda one: _edges(one).view_name != "prospect"), "influence_run")
         edges = _edges(run)
-        influence, opening = _influence(study, run, _choose_view(edges))
+        influence, opening = _influence(run, _choose_view(edges)), _well_connected(study, run)
         most_pairs = st.number_input(
             "Pairs (1–15)", 1, 15, 7, key="pairs", width=130, persist_state="session"
         )
@@ -62,7 +63,7 @@ def page() -> None:
             st.button("Well-connected bundle", on_click=choose_case, args=(opening,))
     with st.container(horizontal=True, gap="medium"):
         st.plotly_chart(
-            influence_figure(shown, labels), width=880, config={"displayModeBar": False}, key="graph"
+            influence_figure(shown, labels), width=WIDTH, config={"displayModeBar": False}, key="graph"
         )
         with st.container(key="legend"):
             show_legend(run, edges, influence)
@@ -92,14 +93,16 @@ def _choose_view(edges: EdgeWeights) -> int | None:
     return options[chosen]
 
 
+@st.cache_resource(show_spinner=False, max_entries=16, hash_funcs={Run: id})
+def _influence(run: Run, view: int | None) -> Influence:
+    return Influence(_edges(run), view)
+
+
 @st.cache_resource(show_spinner=False, max_entries=16, hash_funcs={Study: id, Run: id})
-def _influence(study: Study, run: Run, view: int | None) -> tuple[Influence, Case]:
-    """The weights, and a bundle to open on, which is the same for each view of them."""
-    influence = Influence(_edges(run), view)
-    if view is not None and _edges(run).weights.shape[1] > 1:
-        return influence, _influence(study, run, None)[1]
-    bundle = influence.best_connected(study.dataset.bundle_items)
-    return influence, bundle_case(study.dataset, study.split, bundle)
+def _well_connected(study: Study, run: Run) -> Case:
+    """The bundle to open on, which is the same for each view of the weights."""
+    bundle = _influence(run, None).best_connected(study.dataset.bundle_items)
+    return bundle_case(study.dataset, study.split, bundle)
 
 
 def _open_item(_: str, item: int | None) -> None:

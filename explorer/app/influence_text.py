@@ -53,7 +53,7 @@ def show_legend(run: Run, edges: EdgeWeights, influence: Influence) -> None:
         f"{edges.source} hold both, which gives {len(edges.senders) // 2:,} pairs.",
         "quiet",
     )
-    if lifts := influence.lift_range():
+    if lifts := influence.lift_range:
         low, high = lifts
         flat = high - low < FLAT_LIFT
         verdict = " These weights are all but even: they show degree, not learning." * flat

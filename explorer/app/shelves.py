@@ -40,11 +40,11 @@ def describe(dataset: Dataset, card: Card) -> dict[str, Any]:
     return asdict(card) | asdict(item_label(dataset, card.item))
 
 
-def draw(view: str, content: Any, key: str, on_click: Callable[[str, int], None] | None = None) -> None:
+def draw(view: str, content: Any, key: str, on_click: Callable[[str, int], None]) -> None:
     """Mount one of the views of shelves.js. `on_click` gets a card's action and item."""
 
     def clicked() -> None:
-        if on_click and (click := st.session_state[key].get("click")):
+        if click := st.session_state[key].get("click"):
             on_click(click["action"], int(click["item"]))
 
     _component()(key=key, data={"view": view, "content": content}, on_click_change=clicked)
@@ -54,7 +54,7 @@ def shelves(
     dataset: Dataset,
     rows: Sequence[Shelf],
     key: str,
-    on_click: Callable[[str, int], None] | None = None,
+    on_click: Callable[[str, int], None],
     side_by_side: bool = False,
 ) -> None:
     content = [vars(shelf) | {"cards": [describe(dataset, card) for card in shelf.cards]} for shelf in rows]

@@ -26,7 +26,7 @@ def heading(study: Study, title: str, how_to_read: str) -> None:
         notice(" ".join(leak.message for leak in study.audit.leaks), "warning")
 
 
-def section(title: str, how_to_read: str = "") -> None:
+def section(title: str, how_to_read: str) -> None:
     st.html(f'<div class="section"><h2>{escape(title)}</h2><p>{escape(how_to_read)}</p></div>')
 
 

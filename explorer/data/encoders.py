@@ -72,9 +72,8 @@ def _embed_photos(model: Any, processor: Any, paths: Sequence[str]) -> Tensor:
 
 def _embed_texts(model: Any, tokenizer: Any, texts: Sequence[str]) -> Tensor:
     limit = min(MAX_TOKENS, tokenizer.model_max_length)
-    two_towers = hasattr(
-        model, "get_text_features"
-    )  # such as SigLIP, which is trained on full-length padding
+    # A model with two towers, such as SigLIP, is trained on full-length padding.
+    two_towers = hasattr(model, "get_text_features")
     padding = "max_length" if two_towers else "longest"
     batch = tokenizer(list(texts), padding=padding, truncation=True, max_length=limit, return_tensors="pt")
     batch = batch.to(model.device)

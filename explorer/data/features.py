@@ -29,7 +29,7 @@ class Features:
     encoded: int = 0
     """Inputs that had to go through the encoder this time."""
 
-    @property
+    @cached_property
     def present(self) -> Tensor:
         return self.vectors.any(1)
 

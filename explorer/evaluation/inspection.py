@@ -13,7 +13,7 @@ from explorer.data.photos import open_photo
 from explorer.data.sparse import column_counts, sizes
 from explorer.data.split import Split
 from explorer.data.view import TrainingView
-from explorer.errors import some
+from explorer.errors import some, tally
 from explorer.evaluation.metrics import evaluate
 from explorer.models.base import Config, Shape
 from explorer.models.copurchase import CoPurchase
@@ -72,8 +72,7 @@ def _check_items(dataset: Dataset) -> tuple[int, list[str]]:
     named = (dataset.items["image"] != "").to_numpy()
     faults = {f"is not a file in {dataset.photo_folder}": named & ~found, "is broken": found & ~opens}
     notes = [
-        f"Items whose image {fault}, shown without a photo: {rows.sum():,} "
-        f"({some(dataset.item_ids[rows], 3)})."
+        f"Items whose image {fault}, shown without a photo: {tally(dataset.item_ids[rows])}."
         for fault, rows in faults.items()
         if rows.any()
     ]

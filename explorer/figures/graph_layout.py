@@ -26,11 +26,10 @@ class Route:
 
 
 def place_nodes(influence: InfluenceGraph) -> dict[int, complex]:
-    nodes = list(influence.graph)
     if influence.kind == "outside":
         return _columns(influence)
     if influence.kind == "item":
-        return dict(zip(nodes, [0j, *_ring(len(nodes) - 1)], strict=True))
+        return dict(zip(influence.graph, [0j, *_ring(len(influence.graph) - 1)], strict=True))
     nodes = list(nx.dfs_preorder_nodes(influence.graph))  # linked items start side by side
     pairs = np.array([[nodes.index(item) for item in pair] for pair in influence.pairs])
     arrangements = [_ring(len(nodes))] + [np.append(_ring(len(nodes) - 1), 0)] * (len(nodes) > 4)
@@ -44,11 +43,11 @@ def route_arrows(influence: InfluenceGraph, places: dict[int, complex]) -> dict[
     """A curve for each arrow, and the spot on it where its label hides the least."""
     curves = {(one, other): _curve(places[one], places[other]) for one, other in influence.graph.edges}
     nodes = np.array(list(places.values()))
+    tips = np.array([curve[-3] for curve in curves.values()])
     labels: dict[tuple[int, int], complex] = {}
     for arrow in sorted(curves, key=lambda arrow: abs(curves[arrow][-1] - curves[arrow][0])) * 2:
         spots = curves[arrow][:, None]
         others = np.concatenate([curve for key, curve in curves.items() if key != arrow])
-        tips = np.array([curve[-3] for curve in curves.values()])
         taken = np.array([spot for key, spot in labels.items() if key != arrow], complex)
         cost = (
             100 * _overlap(spots, taken, LABEL + 4 + 4j)

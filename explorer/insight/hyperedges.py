@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import torch
@@ -36,7 +37,9 @@ class Memberships:
 
 
 def hyperedge_modalities(run: Run) -> list[Modality]:
-    return list(run.model.item_hyperedge_logits()) if isinstance(run.model, ShowsHyperedges) else []
+    if not issubclass(run.model_type, ShowsHyperedges):
+        return []
+    return list(cast(ShowsHyperedges, run.model).item_hyperedge_logits())
 
 
 def hyperedges(run: Run, dataset: Dataset, modality: Modality, count: int) -> list[Hyperedge]:

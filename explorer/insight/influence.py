@@ -6,7 +6,8 @@ times i's number of neighbours. A lift of 1 is what no learning would give.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, cast
 
 import networkx as nx
 import numpy as np
@@ -36,7 +37,10 @@ class InfluenceGraph:
 
 
 def edge_weights(run: Run) -> EdgeWeights | None:
-    return run.model.edge_weights() if isinstance(run.model, ShowsInfluence) else None
+    # The class is asked, so that a run with no graph is not loaded.
+    if not issubclass(run.model_type, ShowsInfluence):
+        return None
+    return cast(ShowsInfluence, run.model).edge_weights()
 
 
 class Influence:
@@ -54,6 +58,7 @@ class Influence:
         strengths = np.maximum(self.lifts, self.lifts[reverse])
         self._strengths = csr_array((strengths, self._weights.indices, offsets), shape=shape)
 
+    @cached_property
     def lift_range(self) -> tuple[float, float] | None:
         """The 10th and 90th percentile, over arrows whose receiver has a choice of senders."""
         lifts = self.lifts[np.repeat(self.degrees, self.degrees) > 1]

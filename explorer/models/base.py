@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import torch
@@ -27,6 +28,13 @@ class Config(BaseModel):
         """The settings that make a run differ from the model's default run."""
         return self.model_dump(exclude_defaults=True)
 
+    def grid(self, **choices: Sequence[float]) -> list[Self]:
+        """A copy for each combination of the choices. A setting that was given keeps its value."""
+        unset = {name: values for name, values in choices.items() if getattr(self, name) is None}
+        return [
+            self.model_copy(update=dict(zip(unset, mix, strict=True))) for mix in product(*unset.values())
+        ]
+
     def encoders(self) -> dict[Modality, str | None]:
         """The modalities that the model reads, each with its encoder; None stands for the dataset's own."""
         return {}
@@ -50,6 +58,17 @@ class NeuralConfig(Config):
     batch_size: PositiveInt = 256
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 1e-5
+
+
+class AttentionConfig(NeuralConfig, FeatureConfig):
+    """For models that project features, then attend within each item and across the bundle."""
+
+    projection_layers: PositiveInt = 1
+    """The depth of the MLPs in RaMen's Eq. 1."""
+    item_layers: PositiveInt = 1
+    """L1, Eq. 3."""
+    bundle_layers: PositiveInt = 1
+    """L2, Eq. 4."""
 
 
 @dataclass(frozen=True)

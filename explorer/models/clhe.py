@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveFloat
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pad
 
 from explorer.data.dataset import Modality
 from explorer.data.sparse import Matrix, column_counts, entries, sizes
 from explorer.data.view import TrainingView
-from explorer.models.base import FeatureConfig, NeuralConfig, NeuralModel, Shape, lacks_features
+from explorer.models.base import AttentionConfig, NeuralModel, Shape, lacks_features
 from explorer.models.baskets import Baskets
 from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, xavier
 from explorer.models.losses import catalogue_likelihood, contrasted_items, info_nce
@@ -19,10 +19,7 @@ from explorer.models.losses import catalogue_likelihood, contrasted_items, info_
 COLLABORATIVE_WIDTH = 64
 
 
-class CLHEConfig(NeuralConfig, FeatureConfig):
-    projection_layers: PositiveInt = 1
-    item_layers: PositiveInt = 1
-    bundle_layers: PositiveInt = 1
+class CLHEConfig(AttentionConfig):
     feature_noise: NonNegativeFloat = 0.02
     item_contrast: NonNegativeFloat = 0.1
     item_temperature: PositiveFloat = 0.5

@@ -1,7 +1,6 @@
 """Similarity to the seeds by photo, by text and by the words of the title."""
 
 from collections.abc import Sequence
-from itertools import product
 
 from pydantic import NonNegativeFloat
 from torch import Tensor
@@ -37,16 +36,10 @@ class Content(OverlapModel[ContentConfig]):
     @classmethod
     def candidates(cls, config: ContentConfig, view: TrainingView) -> list[ContentConfig]:
         usable = {*view.features, *(["tfidf"] if view.title_tfidf.nnz else [])}
-        choices = {
-            name: [given] if given is not None else WEIGHTS if signal in usable else [0.0]
-            for signal in ("image", "text", "tfidf")
-            for name in [f"{signal}_weight"]
-            for given in [getattr(config, name)]
-        }
-        mixes = list(product(*choices.values()))
+        choices = {f"{one}_weight": WEIGHTS if one in usable else [0.0] for one in ("image", "text", "tfidf")}
+        mixes = config.grid(**choices)
         # A mix ranks as its multiples do, so only those that reach the top weight are tried.
-        mixes = [mix for mix in mixes if max(mix) >= max(WEIGHTS)] or mixes
-        return [config.model_copy(update=dict(zip(choices, mix, strict=True))) for mix in mixes]
+        return [mix for mix in mixes if max(getattr(mix, name) for name in choices) >= max(WEIGHTS)] or mixes
 
     def prepare(self, view: TrainingView) -> None:
         self.remember(view.title_tfidf.T.tocsr())

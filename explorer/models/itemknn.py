@@ -1,7 +1,5 @@
 """Co-occurrence with the seeds in training bundles."""
 
-from itertools import product
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -28,12 +26,7 @@ class ItemKNN(OverlapModel[ItemKNNConfig]):
 
     @classmethod
     def candidates(cls, config: ItemKNNConfig, view: TrainingView) -> list[ItemKNNConfig]:
-        seed = [0, 0.5, 1] if config.seed_damping is None else [config.seed_damping]
-        candidate = [0, 0.25, 0.5] if config.candidate_damping is None else [config.candidate_damping]
-        return [
-            ItemKNNConfig(seed_damping=one, candidate_damping=other)
-            for one, other in product(seed, candidate)
-        ]
+        return config.grid(seed_damping=(0.0, 0.5, 1.0), candidate_damping=(0.0, 0.25, 0.5))
 
     def prepare(self, view: TrainingView) -> None:
         self.remember(view.bundles)

@@ -11,15 +11,7 @@ from torch.nn.functional import dropout, normalize
 from explorer.data.dataset import Modality
 from explorer.data.sparse import Matrix
 from explorer.data.view import TrainingView
-from explorer.models.base import (
-    DropRate,
-    FeatureConfig,
-    NeuralConfig,
-    NeuralModel,
-    Shape,
-    Share,
-    lacks_features,
-)
+from explorer.models.base import AttentionConfig, DropRate, NeuralModel, Shape, Share, lacks_features
 from explorer.models.baskets import Baskets
 from explorer.models.capabilities import EdgeWeights
 from explorer.models.graph import ItemGraph, Prospects, stored_weights
@@ -37,13 +29,7 @@ GRAPH_LED = {
 }
 
 
-class RaMenConfig(NeuralConfig, FeatureConfig):
-    projection_layers: PositiveInt = 1
-    """The depth of the MLPs in Eq. 1."""
-    item_layers: PositiveInt = 1
-    """L1, Eq. 3."""
-    bundle_layers: PositiveInt = 1
-    """L2, Eq. 4."""
+class RaMenConfig(AttentionConfig):
     graph: Literal["users", "bundles"] | None = None
     """Whose co-occurrence makes the item graph: users, if there are any."""
     min_count: PositiveInt | None = None
@@ -70,6 +56,9 @@ class RaMenConfig(NeuralConfig, FeatureConfig):
     """Lambda 1 of Eq. 17 for the item term of Eq. 14."""
     bundle_contrast: NonNegativeFloat = 0.05
     """Lambda 1 for the bundle term."""
+
+    def links_by_users(self, view: TrainingView) -> bool:
+        return self.graph != "bundles" and view.history.nnz > 0
 
     def departures(self) -> dict[str, Any]:
         # Naming one of these fixes it for both candidates, even at its default value.
@@ -110,13 +99,13 @@ class RaMen(NeuralModel[RaMenConfig]):
         open_settings = {
             name: value for name, value in GRAPH_LED.items() if name not in config.model_fields_set
         }
-        if open_settings and config.graph != "bundles" and view.history.nnz:
+        if open_settings and config.links_by_users(view):
             return [config, config.model_copy(update=open_settings)]
         return [config]
 
     def prepare(self, view: TrainingView) -> None:
         self.projections.prepare(view.features)
-        if self.config.graph != "bundles" and view.history.nnz:
+        if self.config.links_by_users(view):
             self.facts = self.graph.build(view.history, "user histories", self.config.min_count)
         else:
             self.facts = self.graph.build(view.bundles, "training bundles", self.config.min_count)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from explorer.data.dataset import ITEM_FIELDS, Dataset
 from explorer.data.sparse import Matrix, incidence
-from explorer.errors import InputError, some
+from explorer.errors import InputError, tally
 
 
 def item_table(ids: pd.Index, known: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -53,11 +53,11 @@ def assemble(
 
     notes = []
     if items is not None and len(undescribed := item_ids.difference(items.index)):
-        notes.append(f"Items with no row in the item table, kept with their id alone: {_count(undescribed)}.")
+        notes.append(f"Items with no row in the item table, kept with their id alone: {tally(undescribed)}.")
     known = user_bundles["bundle_id"].isin(bundle_ids)
     if not known.all():
         unknown = pd.Index(user_bundles["bundle_id"][~known].unique())
-        notes.append(f"Bundles that have users but no items, left out: {_count(unknown)}.")
+        notes.append(f"Bundles that have users but no items, left out: {tally(unknown)}.")
     bundle_items = pairs(bundles, "bundle_id", "item_id")
     if repeats := len(bundles) - bundle_items.nnz:
         notes.append(f"Repeated bundle-item pairs, counted once: {repeats:,}.")
@@ -85,7 +85,3 @@ def assemble(
 def _sorted_ids(columns: Iterable["pd.Series[str]"]) -> pd.Index:
     """Shorter ids first, so that 9 comes before 10."""
     return pd.Index(sorted(pd.concat(columns).unique().tolist(), key=lambda one: (len(one), one)), dtype=str)
-
-
-def _count(ids: pd.Index) -> str:
-    return f"{len(ids):,} ({some(ids, 3)})"

@@ -78,9 +78,8 @@ def read_table(
     named = {ours: table[name] for ours, name in theirs.items() if name in table}
     table = table.drop(columns=list(theirs.values()), errors="ignore").assign(**named)
     for ours, name in ids.items():
-        table[ours] = table[ours].str.normalize(
-            "NFC"
-        )  # an accent typed on a Mac is stored apart from its letter
+        # An accent typed on a Mac is stored apart from its letter.
+        table[ours] = table[ours].str.normalize("NFC")
         if (table[ours] == "").any():
             raise InputError(f"{path}, row {(table[ours] == '').idxmax()}: {name} is empty.")
     return table
