@@ -41,7 +41,7 @@ def test_padding_is_never_a_hit():
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("model", ["ramen", "itemknn"])
 def test_leaderboard_matches_ranx_on_the_exported_predictions(trained, model, monkeypatch):
-    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling takes a minute, to save nothing on 30 queries
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # not worth compiling for 30 queries
     monkeypatch.setenv("IR_DATASETS_HOME", str(trained.workspace / "ir"))
     import ranx
 

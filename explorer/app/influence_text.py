@@ -25,7 +25,7 @@ def scope(shown: InfluenceGraph, case: Case, edges: EdgeWeights) -> str:
         else:
             sentences.append("None of them has any neighbour there.")
     elif drawn < total:
-        sentences = [f"{drawn} of its {total:,} linked pairs: enough to join its items, then the strongest."]
+        sentences = [f"{drawn} of its {total:,} linked pairs, favouring the strongest."]
     else:
         sentences = [f"It has {counted(total, 'linked pair')}."]
         if any(shown.graph.degree[item] == 0 for item in shown.focus):

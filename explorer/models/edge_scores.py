@@ -1,6 +1,6 @@
 """The score of every arrow of a graph, without ever holding an [edges, dim] tensor.
 
-Allocating such tensors took half of a training step. Here they exist a cache-sized block at a time, and are
+Such tensors are costly to allocate at every step. Here they exist a cache-sized block at a time, and are
 computed again for the backward pass.
 """
 
