@@ -34,6 +34,10 @@ def problems(error: "ValidationError") -> str:
     """Each rejected field with its reason, on one line."""
     return "; ".join(
         f"{'.'.join(map(str, problem['loc']))}: "
-        + ("no such setting" if problem["type"] == "extra_forbidden" else problem["msg"].lower())
+        + (
+            "no such setting"
+            if problem["type"] == "extra_forbidden"
+            else problem["msg"].lower().removeprefix("value error, ")
+        )
         for problem in error.errors()
     )

@@ -43,6 +43,24 @@ def write(tmp_path):
     return write_files
 
 
+@pytest.fixture
+def crosscbr_folder(tmp_path):
+    """Writes matrices in the CrossCBR layout, which brings its own split of user-bundle pairs."""
+
+    def write_matrices(name, bundle_items, user_items, parts):
+        folder = tmp_path / name
+        folder.mkdir()
+        (folder / "Shop_data_size.txt").write_text(
+            "{}\t{}\t{}".format(user_items.shape[0], *bundle_items.shape)
+        )
+        files = ["bundle_item", "user_item", "user_bundle_train", "user_bundle_tune", "user_bundle_test"]
+        for file, matrix in zip(files, [bundle_items, user_items, *parts], strict=True):
+            np.savetxt(folder / f"{file}.txt", np.transpose(matrix.nonzero()), "%d", "\t")
+        return folder
+
+    return write_matrices
+
+
 @pytest.fixture(scope="session")
 def shop(tmp_path_factory):
     """A dataset with a known answer: bundles, histories and features all keep to one of six themes."""
@@ -64,6 +82,14 @@ def shop(tmp_path_factory):
     pd.DataFrame(baskets("u", 240, (2, 4)), columns=["user_id", "item_id"]).to_csv(
         folder / "user_items.csv", index=False
     )
+    choices = [
+        (f"u{user}", f"b{bundle}")
+        for user in range(180)
+        for bundle in np.random.default_rng(user).choice(
+            np.arange(user % THEMES, 150, THEMES), 10, replace=False
+        )
+    ]
+    pd.DataFrame(choices, columns=["user_id", "bundle_id"]).to_csv(folder / "user_bundles.csv", index=False)
     titles = [f"theme{theme} thing {item}" for item, theme in zip(ids, themes, strict=True)]
     items = pd.DataFrame({"item_id": ids, "title": titles, "category": [f"kind {theme}" for theme in themes]})
     items.to_csv(folder / "items.csv", index=False)

@@ -1,5 +1,7 @@
 """The papers' equations, one item at a time on dense matrices. They share no code with the models."""
 
+import math
+
 import torch
 
 
@@ -133,3 +135,109 @@ def ramen(model, features, history, bundles, noise=None):
         likelihood / len(members) + config.item_contrast * item_loss + config.bundle_contrast * bundle_loss
     )  # Eq. 14, 17
     return {"scores": scores, "loss": loss, "alphas": alphas, "memberships": memberships}
+
+
+def light_gcn(linked, first, second, layers, unit_layers=True):
+    """BunCa Eq. 1-2, node by node. `linked` is the square adjacency of both kinds of node."""
+    layer = total = torch.cat([first, second])
+    degrees = linked.sum(1)
+    for _ in range(layers):
+        layer = torch.stack(
+            [
+                sum((layer[w] / (degrees[v] * degrees[w]).sqrt() for w in row.nonzero()[:, 0]), 0 * layer[v])
+                for v, row in enumerate(linked)
+            ]
+        )
+        total = total + (torch.stack([unit(row) for row in layer]) if unit_layers else layer)
+    total = total if unit_layers else total / (layers + 1)
+    return total[: len(first)], total[len(first) :]
+
+
+def bipartite(across, left=None, right=None):
+    rows, columns = across.shape
+    linked = across.new_zeros(rows + columns, rows + columns)
+    linked[:rows, rows:], linked[rows:, :rows] = across, across.T
+    if left is not None:
+        linked[:rows, :rows], linked[rows:, rows:] = left, right
+    return linked
+
+
+def pooled(membership, items):
+    """BunCa Eq. 9-10."""
+    return membership @ items / membership.sum(1, keepdim=True).clamp(min=1)
+
+
+def bpr(scores, triples):
+    """BunCa Eq. 18, as a mean."""
+    return sum(-torch.sigmoid(scores[u, b] - scores[u, other]).log() for u, b, other in triples) / len(
+        triples
+    )
+
+
+def crosscbr(model, x, y, z, triples):
+    config = model.config
+    bundle_u, bundle_b = light_gcn(bipartite(x), model.users, model.bundles, config.layers)
+    item_u, items = light_gcn(bipartite(y), model.users, model.items, config.layers)
+    item_b = pooled(z, items)
+    scores = bundle_u @ bundle_b.T + item_u @ item_b.T
+    u, b, _ = map(list, zip(*triples, strict=True))
+    tau = config.contrast_temperature
+    contrast = (info_nce(item_u[u], bundle_u[u], tau) + info_nce(item_b[b], bundle_b[b], tau)) / 2
+    return {"scores": scores, "loss": bpr(scores, triples) + config.contrast * contrast}
+
+
+def bunca(model, x, y, z, triples):
+    """BunCa Eq. 1-19. x, y and z are the user-bundle, user-item and bundle-item matrices."""
+    config = model.config
+    peers = (
+        (adjacency(x.T, config.user_min_count), adjacency(x, config.bundle_min_count))
+        if config.peer_edges
+        else ()
+    )
+    sv_u, sv_b = light_gcn(bipartite(x, *peers), model.users, model.bundles, config.layers)  # Eq. 1-2
+
+    read = unit if config.scorer == "learning" else lambda t: t
+    enhanced, weights = {}, {}
+    for name, baskets, threshold in (("up", y, config.up_min_count), ("bc", z, config.bc_min_count)):
+        linked = adjacency(baskets, threshold)  # Eq. 3-4
+        sums, weights[name.upper()] = zip(
+            *(graph_attention(one, model.items, linked, read) for one in model.mpcnets[name].each),
+            strict=True,
+        )  # Eq. 5-7
+        enhanced[name] = config.alpha * sum(sums) / len(sums) + (1 - config.alpha) * model.items  # Eq. 8
+    up_u, up_i = light_gcn(bipartite(y), model.users, enhanced["up"], config.layers)
+    bc_b, bc_i = light_gcn(bipartite(z), model.bundles, enhanced["bc"], config.layers)
+    up_b, bc_u = pooled(z, up_i), pooled(y, bc_i)  # Eq. 9-10
+    beta, mu, tau = config.beta, config.mu, config.contrast_temperature
+    rv_u, rv_b = beta * bc_u + (1 - beta) * up_u, beta * bc_b + (1 - beta) * up_b  # Eq. 11
+
+    def concrete(fused):  # Eq. 14
+        sums = [sum((unit(one) @ unit(other) / tau).exp() for other in fused) for one in fused]
+        return sum(-(math.exp(1 / tau) / total).log() for total in sums) / len(fused)
+
+    u, b, _ = map(list, zip(*triples, strict=True))
+    dc = (info_nce(sv_u[u], rv_u[u], tau) + info_nce(sv_b[b], rv_b[b], tau)) / 2  # Eq. 12
+    cc = (concrete((rv_u + sv_u)[u]) + concrete((rv_b + sv_b)[b])) / 2  # Eq. 13
+    contrast = config.gamma * dc + (1 - config.gamma) * cc  # Eq. 15
+    scores = torch.cat([mu * sv_u, rv_u], 1) @ torch.cat([mu * sv_b, rv_b], 1).T  # Eq. 16-17
+    return {
+        "scores": scores,
+        "loss": bpr(scores, triples) + config.contrast * contrast,  # Eq. 19
+        "weights": weights,
+        "parts": {
+            "Cohesive": (mu * sv_u) @ (mu * sv_b).T,
+            "UP": ((1 - beta) * up_u) @ ((1 - beta) * up_b).T,
+            "BC": (beta * bc_u) @ (beta * bc_b).T,
+        },
+    }
+
+
+def ease(x, penalty):
+    """Each bundle's ridge regression on all the others, solved one by one."""
+    count = x.shape[1]
+    weights = x.new_zeros(count, count)
+    for bundle in range(count):
+        others = torch.arange(count) != bundle
+        gram = x[:, others].T @ x[:, others] + penalty * torch.eye(count - 1)
+        weights[others, bundle] = torch.linalg.solve(gram, x[:, others].T @ x[:, bundle])
+    return x @ weights

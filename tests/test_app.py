@@ -117,8 +117,8 @@ def test_a_bundle_is_built_from_the_search_and_follows_to_the_other_pages(browse
         page.locator(".shelves section", has_text="RaMen").locator(f'[data-id="{best}"]').click()
         expect(page.locator(".panels .card")).to_have_count(2)
         go(page, "Hyperedges")
-        expect(page.locator(".matrix .card")).to_have_count(2)
-        assert shown_ids(page.locator(".matrix")) == ["sku-12", best]
+        expect(page.locator(".memberships .card")).to_have_count(2)
+        assert shown_ids(page.locator(".memberships")) == ["sku-12", best]
         page.get_by_role("radio", name="Text").click()
         expect(page.get_by_role("heading", name="Text 8")).to_be_visible()
         go(page, "Influence")

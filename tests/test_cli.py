@@ -62,17 +62,18 @@ def test_train_prints_json_alone_with_an_object_per_run(shop, capsys):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        (["inspect"], "Leak audit"),
+        (["inspect"], "Users who can be evaluated"),
         (["runs"], "best_epoch"),
         (["evaluate"], "recall@20"),
         (["embed"], "ready-made"),
         (["complete", "i1"], "theme0"),
+        (["recommend", "u1"], "theme1"),
     ],
 )
 def test_each_command_prints_text_with_its_protocol_or_json(on_trained, trained, arguments, expected):
     status, text, _ = on_trained(*arguments)
-    assert (status, text.splitlines()[0]) == (0, trained.label)
-    assert expected in text
+    assert status == 0 and text.startswith(trained.dataset.label)
+    assert expected in text and ("strict" in text or arguments == ["embed"])
     assert json.loads(on_trained(*arguments, "--json")[1])
 
 
@@ -86,6 +87,24 @@ def test_complete_and_predict_agree_with_python(on_trained, trained, tmp_path):
     pd.testing.assert_frame_equal(written, run.predict(4), check_dtype=False)
 
 
+def test_recommend_and_predict_agree_with_python(on_trained, trained, tmp_path):
+    run = trained.run("bunca")
+    printed = json.loads(on_trained("recommend", "u1", "--model", "bunca", "-k", "3", "--json")[1])
+    assert printed == run.recommend("u1", 3).to_dict("records")
+    assert on_trained("predict", "--model", "bunca", "-o", str(tmp_path / "top.csv"))[0] == 0
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "top.csv"), run.predict(), check_dtype=False)
+    assert on_trained("recommend", "u239")[0] == 0  # the default run is one that knows the user
+
+
+def test_each_task_has_its_own_leaderboard(on_trained, trained):
+    completion, recommendation = on_trained("evaluate")[1].split("· recommendation")
+    assert ("ramen" in completion, "bunca" in completion) == (True, False)
+    assert ("ramen" in recommendation, "bunca" in recommendation) == (False, True)
+    board = trained.leaderboard()
+    assert board["task"].tolist() == ["completion"] * 7 + ["recommendation"] * 6
+    assert all(rows["recall@20"].is_monotonic_decreasing for _, rows in board.groupby("task"))
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -93,9 +112,13 @@ def test_complete_and_predict_agree_with_python(on_trained, trained, tmp_path):
         (["complete", "i1", "-k", "0"], "k must be a whole number, 1 or more"),
         (["complete", "i1", "--model", "gpt"], "no model 'gpt'"),
         (["complete", "i1", "--run", "mine"], "no run 'mine'"),
-        (["complete", "i1", "--split-seed", "9"], "No runs"),
+        (["complete", "i1", "--split-seed", "9"], "No completion runs"),
         (["train", "--model", "ramen", "--set", "gama=1"], "gama: no such setting"),
         (["train", "--model", "ramen", "--set", "gamma=2"], "gamma: input should be less than or equal to 1"),
+        (["recommend", "nope"], "no user 'nope'"),
+        (["recommend", "u1", "--model", "ramen"], "RaMen completes partial bundles"),
+        (["complete", "i1", "--model", "bunca"], "BunCa recommends bundles to users"),
+        (["recommend", "u239", "--model", "bpr"], "knows nothing of user 'u239'"),
         (["train", "--seed", "-1"], "seed must be"),
         (["train", "--device", "toaster"], "no device 'toaster'"),
     ],

@@ -51,8 +51,7 @@ def build(name, widths, **settings):
     return model.double(), {kind: FEATURE_LENGTH * one.centred.double() for kind, one in features.items()}
 
 
-def weight_matrices(model):
-    edges = model.edge_weights()
+def weight_matrices(edges):
     return [
         torch.tensor(
             csr_array((column.numpy(), edges.senders, edges.offsets), shape=(ITEMS, ITEMS)).toarray()
@@ -101,7 +100,7 @@ def test_ramen_scores_weights_and_memberships(widths, depth):
     expected = oracles.ramen(model, features, HISTORY, BUNDLES)
     seeds = Baskets.of(sparse(BUNDLES))
     assert_close(model.freeze().score(seeds), expected["scores"])
-    assert_close(weight_matrices(model), expected["alphas"])
+    assert_close(weight_matrices(*model.edge_weights()), expected["alphas"])
     for modality, (of_items, of_bundles) in expected["memberships"].items():
         assert_close(model.item_hyperedge_logits()[modality].softmax(1), of_items)
         assert_close(model.bundle_hyperedge_logits(seeds)[modality].softmax(1), of_bundles)
@@ -133,7 +132,7 @@ def test_mpcnet_scores_and_weights(prospects, threshold):
     items, weights = oracles.mpcnet(model, BUNDLES, threshold)
     means = BUNDLES @ items / BUNDLES.sum(1, keepdim=True)
     assert_close(model.freeze().score(Baskets.of(sparse(BUNDLES))), means @ items.T)
-    assert_close(weight_matrices(model), list(weights))
+    assert_close(weight_matrices(*model.edge_weights()), list(weights))
     assert_close(model.catalogue["items"][8], 0.7 * model.ids[8])
 
 

@@ -17,8 +17,8 @@ class Fixed:
     def __init__(self, scores):
         self.catalogue = {"scores": torch.tensor(scores, dtype=torch.float32)}
 
-    def score(self, seeds):
-        return self.catalogue["scores"].expand(len(seeds.items), -1)
+    def answer(self, seeds, users):
+        return self.catalogue["scores"].expand(seeds.shape[0], -1)
 
 
 def test_metrics_match_values_worked_by_hand():
@@ -45,10 +45,10 @@ def test_leaderboard_matches_ranx_on_the_exported_predictions(trained, model, mo
     monkeypatch.setenv("IR_DATASETS_HOME", str(trained.workspace / "ir"))
     import ranx
 
-    dataset, test = trained.dataset, trained.split.test
+    dataset, test = trained.dataset, trained.completion.split.test
     answers, ranked = {}, {}
     for query, item in zip(*entries(test.targets), strict=True):
-        answers.setdefault(dataset.bundle_ids[test.bundles[query]], {})[dataset.item_ids[item]] = 1
+        answers.setdefault(dataset.bundle_ids[test.owners[query]], {})[dataset.item_ids[item]] = 1
     for row in trained.run(model).predict(20).itertuples():
         ranked.setdefault(row.query_id, {})[row.candidate_id] = 1 / row.rank
     ours = trained.leaderboard().set_index("run").loc[model]

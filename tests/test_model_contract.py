@@ -1,4 +1,4 @@
-"""What every model must do. A model in MODELS is tested here without further ado."""
+"""What every completion model must do. One in MODELS is tested here without further ado."""
 
 import json
 
@@ -15,7 +15,9 @@ from explorer.models.baskets import Baskets
 from explorer.progress import terminal_bar
 from explorer.training.loop import fit
 
-pytestmark = pytest.mark.parametrize("model", MODELS)
+pytestmark = pytest.mark.parametrize(
+    "model", [name for name, model in MODELS.items() if model.task == "completion"]
+)
 SEEDS = ["i3", "i40", "i7"]
 
 
@@ -26,7 +28,7 @@ def brief(model):
 def test_a_stored_run_scores_as_the_fitted_model_did(shop, model):
     study = Study(shop, device="cpu")
     study.train(model, seed=4, name="kept", **brief(model))
-    config, split = configure(model, brief(model)), study.split
+    config, split = configure(model, brief(model)), study.completion.split
     view = TrainingView(
         split.train, split.history, study.dataset.items["title"].tolist(), study.embed(config.encoders())
     )
@@ -43,7 +45,7 @@ def test_order_and_repeats_of_seeds_do_not_matter(trained, model):
 
 
 def test_a_query_scores_the_same_alone_and_in_a_batch(trained, model):
-    scorer, seeds = trained.run(model).model, trained.split.test.seeds
+    scorer, seeds = trained.run(model).model, trained.completion.split.test.seeds
     alone = torch.cat([scorer.score(Baskets.of(seeds[[row]])) for row in range(seeds.shape[0])])
     torch.testing.assert_close(scorer.score(Baskets.of(seeds)), alone, atol=1e-4, rtol=1e-4)
 
@@ -69,7 +71,7 @@ def test_the_planted_themes_are_found(trained, model):
 
 
 def test_predictions_do_not_depend_on_the_test_answers(trained, model, tmp_path):
-    split, random = trained.split, np.random.default_rng(0)
+    split, random = trained.completion.split, np.random.default_rng(0)
     count = len(trained.dataset.items)
 
     def lines(owners, matrix):
@@ -86,9 +88,9 @@ def test_predictions_do_not_depend_on_the_test_answers(trained, model, tmp_path)
             ),
             "ui_full.txt": lines(range(split.history.shape[0]), split.history),
             "bi_train.txt": lines(split.train_rows, split.train),
-            "bi_valid_input.txt": lines(split.valid.bundles, split.valid.seeds),
-            "bi_valid_gt.txt": lines(split.valid.bundles, split.valid.targets),
-            "bi_test_input.txt": lines(split.test.bundles, split.test.seeds),
+            "bi_valid_input.txt": lines(split.valid.owners, split.valid.seeds),
+            "bi_valid_gt.txt": lines(split.valid.owners, split.valid.targets),
+            "bi_test_input.txt": lines(split.test.owners, split.test.seeds),
             "bi_test_gt.txt": answers,
         }
         for file, text in files.items():
@@ -100,10 +102,10 @@ def test_predictions_do_not_depend_on_the_test_answers(trained, model, tmp_path)
 
     wrong = "".join(
         f"{bundle}, {random.choice(np.setdiff1d(np.arange(count), members(split.test.seeds, at)))}\n"
-        for at, bundle in enumerate(split.test.bundles)
+        for at, bundle in enumerate(split.test.owners)
     )
     true, replaced = (
-        train_with("true", lines(split.test.bundles, split.test.targets)),
+        train_with("true", lines(split.test.owners, split.test.targets)),
         train_with("replaced", wrong),
     )
     assert true.record.test != replaced.record.test

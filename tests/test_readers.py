@@ -163,7 +163,7 @@ def test_clhe_layout(write):
     ]
     assert dataset.user_items.toarray().tolist() == [[0, 1, 0, 1, 0], [0] * 5]
     test = dataset.supplied_split.test
-    assert (test.bundles.tolist(), test.seeds.indices.tolist(), test.targets.indices.tolist()) == (
+    assert (test.owners.tolist(), test.seeds.indices.tolist(), test.targets.indices.tolist()) == (
         [2],
         [0, 4],
         [2],

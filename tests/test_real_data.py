@@ -22,7 +22,10 @@ def test_datasets_read_whole_and_are_clean_under_strict(real_data, name, counts)
 
 def test_electronic_has_both_leaks_until_strict_closes_them(real_data):
     published = Study(real_data / "bundlerec/electronic", "published").inspect()
-    assert [leak["name"] for leak in published["leaks"]] == ["history", "twins"]
+    assert [(leak["task"], leak["name"]) for leak in published["leaks"]] == [
+        (task, name) for task in ("completion", "recommendation") for name in ("history", "twins")
+    ]
+    assert "no training user" in published["recommendation"]["no_leaderboard"]
     assert published["audit"]["copurchase"]["recall@20"] > 0.9
     assert Study(real_data / "bundlerec/electronic").train("copurchase").record.test["recall@20"] < 0.1
 
@@ -31,3 +34,10 @@ def test_a_supplied_split_with_twins_is_never_plain_strict(real_data):
     study = Study(real_data / "fixed/electronic-published")
     study.train("popularity")
     assert study.leaderboard()["protocol"].tolist() == ["strict (leaks found)"]
+
+
+def test_youshus_supplied_split_is_the_same_under_both_protocols(real_data):
+    strict, published = (Study(real_data / "Youshu", protocol) for protocol in ("strict", "published"))
+    assert strict.recommendation.split.fingerprint == published.recommendation.split.fingerprint
+    assert strict.recommendation.audit.evaluable_users == 2959
+    assert strict.train("bundle-popularity").record.test["recall@20"] == pytest.approx(0.2032, abs=0.001)

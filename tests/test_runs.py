@@ -62,7 +62,10 @@ def test_a_run_is_json_and_safetensors_with_a_version(trained):
     folder = trained.run("ramen").folder
     assert {path.suffix for path in folder.iterdir()} == {".json", ".safetensors"}
     record = json.loads((folder / "run.json").read_text())
-    assert (record["format_version"], record["split_fingerprint"]) == (1, trained.split.fingerprint)
+    assert (record["format_version"], record["split_fingerprint"]) == (
+        1,
+        trained.completion.split.fingerprint,
+    )
 
 
 def test_runs_follow_the_data_and_its_split_not_its_path(shop, shop_copy):
@@ -92,7 +95,7 @@ def test_a_failed_write_leaves_no_run(shop, monkeypatch):
     assert not list(study.workspace.glob("runs/*/*"))
 
 
-@pytest.mark.parametrize("file", [store.RECORD, store.ITEMS, store.CATALOGUE])
+@pytest.mark.parametrize("file", [store.RECORD, "items.json", store.CATALOGUE])
 def test_a_damaged_run_is_named_skipped_and_can_be_trained_again(shop, file, caplog):
     path = Study(shop).train("itemknn").folder / file
     path.write_bytes(path.read_bytes()[:-9])
@@ -105,14 +108,16 @@ def test_a_damaged_run_is_named_skipped_and_can_be_trained_again(shop, file, cap
 def test_with_ids_alone_the_models_that_work_are_named(shop_copy):
     for name in ("items.csv", "user_items.csv", "features/image.safetensors", "features/text.safetensors"):
         (shop_copy / name).unlink()
-    with pytest.raises(InputError, match=r"ramen needs item photos or text.*mpcnet, itemknn, popularity\."):
+    with pytest.raises(
+        InputError, match=r"ramen needs item photos or text.*mpcnet, itemknn, popularity, bunca"
+    ):
         Study(shop_copy).train("ramen")
 
 
 def test_without_users_ramen_labels_its_graph(shop_copy, trained):
     (shop_copy / "user_items.csv").unlink()
-    assert Study(shop_copy).train("ramen", epochs=1).model.edge_weights().source == "training bundles"
-    assert trained.run("ramen").model.edge_weights().source == "user histories"
+    assert Study(shop_copy).train("ramen", epochs=1).model.edge_weights()[0].source == "training bundles"
+    assert trained.run("ramen").model.edge_weights()[0].source == "user histories"
 
 
 @pytest.mark.parametrize(

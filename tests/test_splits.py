@@ -17,13 +17,13 @@ def apart(count, size=4):
 
 
 def sides(study):
-    split = study.split
-    parts = {"train": split.train_rows, "valid": split.valid.bundles, "test": split.test.bundles}
+    split = study.completion.split
+    parts = {"train": split.train_rows, "valid": split.valid.owners, "test": split.test.owners}
     return {study.dataset.bundle_ids[row]: side for side, rows in parts.items() for row in rows}
 
 
 def leaks(study):
-    return [leak.name for leak in study.audit.leaks]
+    return [leak.name for leak in study.completion.audit.leaks]
 
 
 @pytest.mark.parametrize("protocol", ["strict", "published"])
@@ -33,8 +33,8 @@ def test_bundles_split_7_1_2_and_half_of_each_is_hidden(write, protocol):
     side = sides(study)
     assert [list(side.values()).count(name) for name in ("train", "valid", "test")] == [70, 10, 20]
     assert {side[name] for name, items in bundles.items() if len(items) == 1} == {"train"}
-    for queries in (study.split.valid, study.split.test):
-        whole = study.dataset.bundle_items[queries.bundles]
+    for queries in (study.completion.split.valid, study.completion.split.test):
+        whole = study.dataset.bundle_items[queries.owners]
         assert (queries.seeds + queries.targets != whole).nnz == 0
         assert sizes(queries.targets).tolist() == [max(1, size // 2) for size in sizes(whole)]
 
@@ -42,9 +42,9 @@ def test_bundles_split_7_1_2_and_half_of_each_is_hidden(write, protocol):
 def test_the_split_follows_its_seed_and_not_the_order_of_rows(write):
     header, *rows = table("bundle_id,item_id", apart(50)).splitlines()
     folder = write(bundles="\n".join([header, *rows]))
-    first = Study(folder).split.fingerprint
-    assert Study(folder, split_seed=1).split.fingerprint != first
-    assert Study(write(bundles="\n".join([header, *rows[::-1]]))).split.fingerprint == first
+    first = Study(folder).completion.split.fingerprint
+    assert Study(folder, split_seed=1).completion.split.fingerprint != first
+    assert Study(write(bundles="\n".join([header, *rows[::-1]]))).completion.split.fingerprint == first
 
 
 @pytest.mark.parametrize("tie", ["items", "group", "buyer"])
@@ -65,7 +65,11 @@ def test_strict_keeps_twins_on_one_side_and_published_does_not(write, tie):
     strict, published = (Study(write(**files), protocol) for protocol in ("strict", "published"))
     side = sides(strict)
     assert all(side[name] == side[other] for name, other in partner.items())
-    assert (len(strict.split.test), leaks(strict), strict.protocol) == (40, [], "strict")
+    assert (len(strict.completion.split.test), leaks(strict), strict.completion.protocol) == (
+        40,
+        [],
+        "strict",
+    )
     assert leaks(published) == ["twins"]
 
 
@@ -75,7 +79,7 @@ def test_a_long_chain_ties_only_repeats_and_the_label_owns_up(write):
     study = Study(write(bundles=table("bundle_id,item_id", chain | repeats)))
     side = sides(study)
     assert all(side[f"b{number}"] == side[f"r{number}"] for number in range(100))
-    assert (len(study.split.test), study.protocol) == (40, "strict (leaks found)")
+    assert (len(study.completion.split.test), study.completion.protocol) == (40, "strict (leaks found)")
 
 
 @pytest.mark.parametrize("linked", [True, False])
@@ -88,11 +92,17 @@ def test_strict_withholds_histories_that_restate_held_out_bundles(write, linked)
     if linked:
         files["user_bundles"] = table("user_id,bundle_id", {name: [name] for name in bundles})
     strict, published = (Study(write(**files), protocol) for protocol in ("strict", "published"))
-    assert (leaks(published), published.audit.reproduced_share) == (["history"], 1)
+    assert (leaks(published), published.completion.audit.reproduced_share) == (["history"], 1)
     assert published.inspect()["audit"]["copurchase"]["recall@20"] == 1
-    assert (leaks(strict), strict.audit.withheld_pairs, strict.audit.unseen_share) == ([], 30 * 4, 1)
+    assert (leaks(strict), strict.completion.audit.withheld_pairs, strict.completion.audit.unseen_share) == (
+        [],
+        30 * 4,
+        1,
+    )
     for name, side in sides(strict).items():
-        kept = strict.dataset.item_ids[members(strict.split.history, strict.dataset.user_ids.get_loc(name))]
+        kept = strict.dataset.item_ids[
+            members(strict.completion.split.history, strict.dataset.user_ids.get_loc(name))
+        ]
         assert set(kept) == {"extra", *(bundles[name] if side == "train" else [])}
 
 
@@ -104,7 +114,7 @@ def test_with_links_a_strangers_history_counts_only_beyond_chance(write, size, w
         user_items=table("user_id,item_id", bundles),
         user_bundles=table("user_id,bundle_id", {"fan": bundles, "other fan": bundles}),
     )
-    assert Study(folder).audit.withheld_pairs == withheld
+    assert Study(folder).completion.audit.withheld_pairs == withheld
 
 
 @pytest.mark.parametrize("seed", range(3))

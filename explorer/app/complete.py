@@ -2,16 +2,15 @@
 
 import streamlit as st
 
-from explorer.app.picker import bundle_controls, case_name, edit_case, search_results
+from explorer.app.picker import bundle_controls, case_name, edit_case, search_results, top_k_choice
+from explorer.app.runs import choose_runs, require_runs
 from explorer.app.session import choose_case, chosen_case, current_case, open_study
 from explorer.app.shelves import Card, Shelf, shelves
-from explorer.app.text import counted, heading, notice
-from explorer.app.training import offer_training, untrained_models
+from explorer.app.text import heading, notice, ranks_text
 from explorer.insight.cases import Case, bundle_case, complete_case
 from explorer.study import Study
 from explorer.training.run import Run
 
-SHOWN_RANKS = 6
 SEEN = {
     "training": "The models were trained on this bundle, so nothing is hidden.",
     "validation": "Validation bundles helped to choose each model's epoch and settings.",
@@ -20,9 +19,11 @@ SEEN = {
 
 def page() -> None:
     study = open_study()
+    if not require_runs(study, study.completion):
+        return
     case = current_case(study)
     heading(
-        study,
+        study.completion,
         "Complete a bundle",
         "Each model sees the partial bundle and ranks the whole catalogue. A green frame with a tick is a "
         "hidden item that it found. Click a photo to add it to the bundle.",
@@ -30,42 +31,23 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bundle_controls(study, case)
         st.button("Start empty", on_click=choose_case, args=(Case(),))
-        k = st.segmented_control(
-            "Top K", [5, 10, 20], default=10, required=True, size="large", key="k", persist_state="session"
-        )
-        runs = _choose_runs(study)
+        k = top_k_choice("k", default=10)
+        runs = choose_runs(study, study.completion)
         if case.edited and case.bundle is not None:
             st.button(
                 "Undo edits",
                 on_click=choose_case,
-                args=(bundle_case(study.dataset, study.split, case.bundle),),
+                args=(bundle_case(study.dataset, study.completion.split, case.bundle),),
             )
     search_results(study, "add", edit_case(case))
     shelves(study.dataset, _bundle_shelves(study, case), "bundle", edit_case(case), side_by_side=True)
     if case.seeds:
         shelves(study.dataset, [_model_shelf(run, case, k) for run in runs], "suggestions", edit_case(case))
         notice(
-            f"Recall@20 is the mean over all {len(study.split.test):,} test bundles under {study.protocol}. "
-            "A faded photo was drawn by lot: the model has no evidence for it.",
+            f"Recall@20 is the mean over all {len(study.completion.split.test):,} test bundles under "
+            f"{study.completion.protocol}. A faded photo was drawn by lot: the model has no evidence for it.",
             "quiet",
         )
-
-
-def _choose_runs(study: Study) -> list[Run]:
-    """Each model's first run, unless the user has chosen otherwise."""
-    runs = {run.title: run for run in study.stored_runs()}
-    firsts = {run.record.model: title for title, run in reversed(runs.items())}
-    wishes: dict[str, bool] = st.session_state.setdefault("run_wishes", {})
-
-    def remember() -> None:
-        wishes.update({title: title in st.session_state["shown_runs"] for title in runs})
-
-    st.session_state["shown_runs"] = [title for title in runs if wishes.get(title, title in firsts.values())]
-    with st.popover("Models"):
-        titles = st.multiselect("Shown", list(runs), key="shown_runs", on_change=remember, width=340)
-        if untrained := untrained_models(study):
-            offer_training(study, untrained)
-    return [runs[title] for title in titles]
 
 
 def _bundle_shelves(study: Study, case: Case) -> list[Shelf]:
@@ -104,15 +86,5 @@ def _model_shelf(run: Run, case: Case, k: int) -> Shelf:
         cards,
         f"{found} of {len(case.hidden)}",
         found > 0,
-        [_ranks(completion.hidden_ranks), *notes],
+        [ranks_text("Hidden", completion.hidden_ranks, "hidden item"), *notes],
     )
-
-
-def _ranks(ranks: list[int | None]) -> str:
-    known = [f"{rank:,}" for rank in ranks if rank]
-    parts = [f"Hidden at rank {' · '.join(known[:SHOWN_RANKS])}{'…' * (len(known) > SHOWN_RANKS)}"] * bool(
-        known
-    )
-    if unknown := ranks.count(None):
-        parts.append(f"{'no' if known else 'No'} evidence for {counted(unknown, 'hidden item')}")
-    return "; ".join(parts)

@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from explorer.app.picker import bundle_controls, case_name, edit_case, run_choice, search_results
+from explorer.app.picker import bundle_controls, case_name, edit_case, search_results
+from explorer.app.runs import offer_capable, run_choice
 from explorer.app.session import current_case, open_study
 from explorer.app.shelves import Card, Shelf, describe, draw, shelves
 from explorer.app.text import counted, heading, notice, section
-from explorer.app.training import offer_capable
 from explorer.insight.cases import Case
 from explorer.insight.hyperedges import Hyperedge, Memberships, hyperedge_modalities, hyperedges, memberships
 from explorer.models.capabilities import ShowsHyperedges
@@ -20,12 +20,12 @@ SHOWN_ITEMS = 40
 def page() -> None:
     study = open_study()
     heading(
-        study,
+        study.completion,
         "Hyperedges",
         "The model sorts items into soft groups, by image and by text. Nothing tells it what a group should "
         "mean, so judge each by its gallery: some mean little.",
     )
-    runs = [run for run in study.stored_runs() if hyperedge_modalities(run)]
+    runs = [run for run in study.completion.runs() if hyperedge_modalities(run)]
     if not runs:
         offer_capable(study, ShowsHyperedges, "hyperedges")
         return
@@ -76,7 +76,7 @@ def _show_memberships(study: Study, case: Case, shares: Memberships) -> None:
         for name, row in zip(shares.names, np.vstack([shares.bundle, shares.items]).T.tolist(), strict=True)
     ]
     content = {"columns": [describe(study.dataset, card) for card in cards], "rows": rows}
-    draw("matrix", [content], "memberships", edit_case(case))
+    draw("memberships", [content], "memberships", edit_case(case))
 
 
 def _gallery(hyperedge: Hyperedge, bundle_share: float) -> Shelf:

@@ -1,19 +1,20 @@
-"""The controls that choose a bundle, which every page shares."""
+"""The controls that choose a bundle or a user, which the pages share."""
 
 import random
 from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from explorer.app.session import choose_case
 from explorer.app.shelves import Card, Shelf, shelves
 from explorer.app.text import counted, notice
+from explorer.data.sparse import Rows
 from explorer.errors import InputError
 from explorer.insight.cases import Case, bundle_case
 from explorer.study import Study
-from explorer.training.run import Run
 
 SHOWN_MATCHES = 20
 
@@ -26,31 +27,59 @@ def case_name(study: Study, case: Case) -> str:
     )
 
 
-def bundle_controls(study: Study, case: Case) -> None:
-    """Step through the test bundles, draw one, or type any bundle's id; and search the catalogue."""
-    tests = study.split.test.bundles
-
-    def show(bundle: int) -> None:
-        choose_case(bundle_case(study.dataset, study.split, int(bundle)))
+def stepper(
+    noun: str,
+    ids: pd.Index,
+    find: Callable[[str], int],
+    stops: Rows,
+    here: int | None,
+    show: Callable[[int], None],
+) -> None:
+    """Type any id, step through the rows in `stops`, or draw one of them."""
+    key = f"{noun}_id"
 
     def typed() -> None:
         try:
-            if bundle_id := st.session_state["bundle_id"].strip():
-                show(study.dataset.bundle_row(bundle_id))
+            if wanted := st.session_state[key].strip():
+                show(find(wanted))
         except InputError as error:
             st.session_state["complaint"] = str(error)
 
-    here = -1 if case.bundle is None else case.bundle
-    previous = tests[np.searchsorted(tests, here) - 1]
-    following = tests[np.searchsorted(tests, here, side="right") % len(tests)]
-    others = tests[tests != here].tolist() or [here]
-    st.session_state["bundle_id"] = "" if case.bundle is None else str(study.dataset.bundle_ids[case.bundle])
-    st.text_input("Bundle id", key="bundle_id", on_change=typed, placeholder="Any id", width=130)
+    at = -1 if here is None else here
+    previous = int(stops[np.searchsorted(stops, at) - 1])
+    following = int(stops[np.searchsorted(stops, at, side="right") % len(stops)])
+    others = stops[stops != at].tolist() or [at]
+    st.session_state[key] = "" if here is None else str(ids[here])
+    st.text_input(f"{noun.capitalize()} id", key=key, on_change=typed, placeholder="Any id", width=130)
     st.button("Previous", icon=":material/chevron_left:", on_click=show, args=(previous,))
     st.button(
         "Next", icon=":material/chevron_right:", icon_position="right", on_click=show, args=(following,)
     )
     st.button("Random", icon=":material/shuffle:", on_click=lambda: show(random.choice(others)))
+
+
+def show_complaint() -> None:
+    if complaint := st.session_state.pop("complaint", None):
+        notice(complaint, "error")
+
+
+def top_k_choice(key: str, default: int) -> int:
+    return st.segmented_control(
+        "Top K", [5, 10, 20], default=default, required=True, size="large", key=key, persist_state="session"
+    )
+
+
+def bundle_controls(study: Study, case: Case) -> None:
+    """Step through the test bundles, draw one, or type any bundle's id; and search the catalogue."""
+    dataset, split = study.dataset, study.completion.split
+    stepper(
+        "bundle",
+        dataset.bundle_ids,
+        lambda wanted: int(dataset.bundle_rows([wanted])[0]),
+        split.test.owners if len(split.test) else split.train_rows,
+        case.bundle,
+        lambda bundle: choose_case(bundle_case(dataset, split, bundle)),
+    )
     st.text_input(
         "Search the catalogue",
         key="search",
@@ -66,8 +95,7 @@ def search_results(
 ) -> None:
     """What the controls have to say. It keeps its place when empty, so that the rest is not redrawn."""
     with st.container():
-        if complaint := st.session_state.pop("complaint", None):
-            notice(complaint, "error")
+        show_complaint()
         if words := st.session_state.get("search", "").strip():
             found = study.dataset.search(words)
             notes = ["Click one to add it." if action == "add" else "Click one to see its graph."] * bool(
@@ -87,8 +115,3 @@ def edit_case(case: Case) -> Callable[[str, int], None]:
     return lambda action, item: choose_case(
         case.with_seed(item) if action == "add" else case.without_seed(item)
     )
-
-
-def run_choice(runs: list[Run], key: str) -> Run:
-    by_title = {run.title: run for run in runs}
-    return by_title[st.selectbox("Model", list(by_title), key=key, width=160, persist_state="session")]

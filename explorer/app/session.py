@@ -56,13 +56,13 @@ def chosen_case() -> Case | None:
 
 def choose_case(case: Case) -> None:
     st.session_state["case"] = case
-    st.session_state["item"] = None
+    st.session_state["centre"] = None
 
 
 def current_case(study: Study) -> Case:
     """The chosen bundle, else a telling one."""
     if "opening_case" not in st.session_state:
-        st.session_state["opening_case"] = _opening_case(study_options(), len(study.stored_runs()))
+        st.session_state["opening_case"] = _opening_case(study_options(), len(study.completion.runs()))
     opening: Case = st.session_state["opening_case"]
     return chosen_case() or opening
 
@@ -70,4 +70,12 @@ def current_case(study: Study) -> Case:
 @st.cache_resource(show_spinner=False)
 def _opening_case(options: StudyOptions, runs: int) -> Case:
     study = _study(options)
-    return bundle_case(study.dataset, study.split, telling_bundle(study.split, study.stored_runs()[:3]))
+    return bundle_case(
+        study.dataset,
+        study.completion.split,
+        telling_bundle(study.completion.split, study.completion.runs()[:3]),
+    )
+
+
+def go_to(page: str) -> None:
+    st.session_state["go_to"] = page

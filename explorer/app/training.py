@@ -9,8 +9,9 @@ import streamlit as st
 from tqdm import tqdm
 
 from explorer.app.text import heading, notice
+from explorer.data.dataset import Task
 from explorer.errors import InputError
-from explorer.models import model_type
+from explorer.models import configure, model_type
 from explorer.study import Study
 
 logger = logging.getLogger(__name__)
@@ -56,41 +57,25 @@ def _job(study: Study) -> TrainingJob:
     return TrainingJob(study)
 
 
-def train_if_needed(study: Study, unasked: bool) -> bool:
-    """Whether there are runs to show. If not, offer to train them; the sample's are trained `unasked`."""
-    if study.split.shortfall:
-        raise InputError(study.split.shortfall)
+def training_holds_the_page(study: Study, unasked: bool) -> bool:
+    """Show the progress of training, if any is going on. The sample's models are trained `unasked`."""
     job = _job(study)
     if unasked and not job.models and (untrained := untrained_models(study)):
         job.start(untrained)
     if job.running:
-        heading(
-            study,
-            "Training the models",
-            "This happens once. Later launches reuse the stored runs.",
-        )
+        track = study.track(model_type(job.models[0]).task)
+        heading(track, "Training the models", "This happens once. Later launches reuse the stored runs.")
         _show_progress(job)
-        return False
+        return True
     for failure in job.failures:
         notice(failure, "error")
-    if study.stored_runs():
-        return True
-    heading(study, "No trained models yet", "Train them here, or in a terminal with bundle-explorer train.")
-    dataset = study.dataset
-    notice(
-        f"{len(dataset.items):,} items, {len(dataset.bundle_ids):,} bundles and "
-        f"{len(dataset.user_ids):,} users. Runs are stored in {study.workspace}.",
-        "quiet",
-    )
-    for note in dataset.notes:
-        notice(note, "warning")
-    offer_training(study, study.models())
     return False
 
 
-def untrained_models(study: Study) -> list[str]:
-    trained = {run.record.model for run in study.stored_runs() if not run.record.settings}
-    return [model for model in study.models() if model not in trained]
+def untrained_models(study: Study, task: Task | None = None) -> list[str]:
+    trained = {run.record.model for run in study.stored_runs(task) if not run.record.settings}
+    possible = [track.task for track in study.tracks(task) if not track.split.shortfall]
+    return [model for task in possible for model in study.models(task) if model not in trained]
 
 
 def offer_training(study: Study, models: list[str]) -> None:
@@ -112,22 +97,12 @@ def offer_training(study: Study, models: list[str]) -> None:
         on_click=lambda: _job(study).start(st.session_state[key]),
     )
     pending = [kind for kind in study.features.modalities if not study.features.is_ready_made(kind)]
-    if pending:
+    if pending and any(configure(name, {}).encoders() for name in models):
         notice(
             f"Missing {' and '.join(pending)} features are computed first, with encoders that are "
             "downloaded once. Photos take a few minutes per thousand on a small computer.",
             "quiet",
         )
-
-
-def offer_capable(study: Study, capability: type, what: str) -> None:
-    """For a page that no stored run can fill."""
-    models = [name for name in untrained_models(study) if issubclass(model_type(name), capability)]
-    if models:
-        notice(f"None of the stored runs has {what}. Train one that does.")
-        offer_training(study, models)
-    else:
-        notice(f"The models that have {what} need item photos or text, and {study.dataset.name} has neither.")
 
 
 @st.fragment(run_every=0.5)

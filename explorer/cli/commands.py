@@ -9,33 +9,38 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from explorer.cli.text import inspection_text, table_text, write_csv
-from explorer.data.dataset import MODALITIES
+from explorer.cli.inspection import inspection_text
+from explorer.cli.text import paragraph, table_text, write_csv
+from explorer.data.dataset import MODALITIES, Task
 from explorer.data.feature_files import write_vectors
+from explorer.data.sparse import members
 from explorer.errors import InputError
+from explorer.evaluation.metrics import METRICS
 from explorer.insight.cases import Case, complete_case
 from explorer.models import model_type
 from explorer.study import Study
 from explorer.training.loop import merit
 from explorer.training.request import Request
 from explorer.training.run import Run
+from explorer.training.track import AnyTrack
 
 Result: TypeAlias = tuple[object, str]
 NO_RUNS = (
     "No runs of this data and split in {workspace}. Train some with `bundle-explorer train DATA`.\n"
     "Runs from before a change to the data, or from another protocol or split seed, are kept but not listed."
 )
+QUERIES = {"completion": "test bundles", "recommendation": "users with a test bundle"}
 
 
 def run_command(options: Namespace) -> None:
     study = Study(options.data, options.protocol, options.split_seed, options.workspace, options.device)
     result, text = COMMANDS[options.command](study, options)
-    print(json.dumps(result, indent=2) if options.json else f"{study.label}\n\n{text}")
+    print(json.dumps(result, indent=2) if options.json else text)
 
 
 def inspect(study: Study, options: Namespace) -> Result:
     report = study.inspect()
-    return report, inspection_text(report)
+    return report, f"{study.dataset.label} · {report['protocol']}\n\n{inspection_text(report)}"
 
 
 def train(study: Study, options: Namespace) -> Result:
@@ -44,52 +49,79 @@ def train(study: Study, options: Namespace) -> Result:
         study.check(request)
     for note in study.dataset.notes:
         print(f"Note: {note}", file=sys.stderr)
-    summaries = [{**study.fulfil(request).summary(), "protocol": study.protocol} for request in requests]
-    rows = [
-        {key: one[key] for key in ("run", "epochs", "best_epoch", "seconds")} | one["test"]
+    summaries = [study.summary(study.fulfil(request)) for request in requests]
+    table = pd.DataFrame(
+        {key: one[key] for key in ("task", "run", "epochs", "best_epoch", "seconds")} | one["test"]
         for one in summaries
-    ]
-    return summaries, _with_caveats(study, pd.DataFrame(rows))
+    )
+    boards = [_board(track, table) for track in study.tracks() if track.task in set(table["task"])]
+    return summaries, "\n\n\n".join(boards)
 
 
 def runs(study: Study, options: Namespace) -> Result:
     table = study.runs()
     if table.empty:
         return [], NO_RUNS.format(workspace=study.workspace)
-    shown = table.drop(columns=["protocol", "folder"]).assign(
+    shown = table.drop(columns="folder").assign(
         settings=[
             " ".join(f"{key}={value}" for key, value in one.items()) or "default" for one in table["settings"]
         ]
     )
-    return table.to_dict("records"), table_text(shown)
+    return table.to_dict("records"), f"{study.dataset.label}\n\n{table_text(shown)}"
 
 
 def evaluate(study: Study, options: Namespace) -> Result:
-    table = study.leaderboard()
-    if table.empty:
+    if not (tracks := [track for track in study.tracks() if track.runs()]):
         return [], NO_RUNS.format(workspace=study.workspace)
-    return table.to_dict("records"), _with_caveats(study, table.drop(columns="protocol"))
+    if options.json:
+        return study.leaderboard().to_dict("records"), ""
+    boards = [
+        f"{_header(track)}\n\n{paragraph(track.audit.unrankable)}"
+        if track.audit.unrankable
+        else _board(track, study.leaderboard(track.task).drop(columns="protocol"))
+        for track in tracks
+    ]
+    return None, "\n\n\n".join(boards)
 
 
 def complete(study: Study, options: Namespace) -> Result:
     case = Case(tuple(study.dataset.item_rows(options.items).tolist()))
-    run = _chosen_run(study, options)
+    run = _named_run(study, options) or _best(study, "completion")
     table = run.complete(options.items, options.k)
-    text = f"Suggested by {run.title}:\n{table_text(table)}"
+    text = f"{study.completion.label}\n\nSuggested by {run.title}:\n{table_text(table)}"
     backed = sum(not one.by_lot for one in complete_case(run, case, options.k).suggestions)
     if backed < len(table):
         text += f"\n\nFrom rank {backed + 1} on, {run.title} has no evidence: those items were drawn by lot."
     return table.to_dict("records"), text
 
 
+def recommend(study: Study, options: Namespace) -> Result:
+    dataset = study.dataset
+    if not dataset.user_bundles.nnz:
+        raise InputError(f"Recommending needs user-bundle pairs, which {dataset.name} does not have.")
+    user = dataset.user_row(options.user)
+    run = _named_run(study, options) or _best(study, "recommendation", user)
+    table = run.recommend(options.user, options.k)
+    names = dataset.items["title"].where(dataset.items["title"] != "", dataset.item_ids.to_series()).array
+    held = [names[members(dataset.bundle_items, row)] for row in dataset.bundle_rows(table["bundle_id"])]
+    shown = table.assign(size=list(map(len, held)), items=list(map(", ".join, held)))
+    text = f"{study.recommendation.label}\n\nRecommended by {run.title}:\n{table_text(shown)}"
+    if study.recommendation.audit.unrankable:
+        text += f"\n\n{paragraph(study.recommendation.audit.unrankable)}"
+    return table.to_dict("records"), text
+
+
 def predict(study: Study, options: Namespace) -> Result:
-    run = _chosen_run(study, options)
+    task: Task = next((track.task for track in study.tracks() if track.runs()), "completion")
+    run = _named_run(study, options) or _best(study, task)
+    track = study.track(run.task)
     table = run.predict(options.k)
     _spare_the_dataset(study, options.output, unless_it_starts=",".join(table.columns))
     write_csv(table, options.output)
-    queries = len(study.split.test)
-    result = {"run": run.name, "protocol": study.protocol, "queries": queries, "output": str(options.output)}
-    return result, f"Wrote {run.title}'s top {options.k} for {queries:,} test bundles to {options.output}."
+    queries = len(track.split.test)
+    result = {"run": run.name, "task": run.task, "protocol": track.protocol, "queries": queries}
+    text = f"Wrote {run.title}'s top {options.k} for {queries:,} {QUERIES[run.task]} to {options.output}."
+    return result | {"output": str(options.output)}, f"{track.label}\n\n{text}"
 
 
 def embed(study: Study, options: Namespace) -> Result:
@@ -105,11 +137,12 @@ def embed(study: Study, options: Namespace) -> Result:
             write_vectors(options.output / f"{modality}.safetensors", ids.tolist(), vectors)
         counts = {"items": len(vectors), "width": vectors.shape[1], "newly_encoded": features.encoded}
         rows.append({"modality": modality, "source": features.source, **counts})
-    return rows, table_text(pd.DataFrame(rows))
+    return rows, f"{study.dataset.label}\n\n{table_text(pd.DataFrame(rows))}"
 
 
 COMMANDS = {
-    command.__name__: command for command in (inspect, train, runs, evaluate, complete, predict, embed)
+    command.__name__: command
+    for command in (inspect, train, runs, evaluate, complete, recommend, predict, embed)
 }
 
 
@@ -121,13 +154,31 @@ def _spare_the_dataset(study: Study, output: Path, unless_it_starts: str = "") -
                 raise InputError(f"{output} belongs to the dataset, and is not replaced. Name another place.")
 
 
-def _with_caveats(study: Study, metrics: pd.DataFrame) -> str:
-    leaks = [f"LEAK: {leak.message}" for leak in study.audit.leaks]
-    return "\n".join([table_text(metrics), "", f"On {len(study.split.test):,} test bundles.", *leaks])
+def _header(track: AnyTrack) -> str:
+    return f"{track.label} · {track.task}"
+
+
+def _board(track: AnyTrack, table: pd.DataFrame) -> str:
+    """The task's rows of a table of metrics, with what a reader must know of them."""
+    rows = table[table["task"] == track.task].drop(columns="task")
+    caveats = [f"On {len(track.split.test):,} {QUERIES[track.task]}."]
+    if track.audit.unrankable:
+        rows, caveats = rows.drop(columns=METRICS), [track.audit.unrankable]
+    caveats += [f"LEAK: {leak.message}" for leak in track.audit.leaks]
+    return "\n".join([_header(track), "", table_text(rows), "", *map(paragraph, caveats)])
+
+
+def _default_models(study: Study) -> list[str]:
+    """Those with their inputs, of each task whose split can judge them."""
+    usable = [track for track in study.tracks() if not track.obstacle] or [study.completion]
+    for track in study.tracks():
+        if track not in usable:
+            print(f"Note: no {track.task} model is trained unless named. {track.obstacle}", file=sys.stderr)
+    return [model for track in usable for model in study.models(track.task)]
 
 
 def _requests(study: Study, options: Namespace) -> list[Request]:
-    models = list(dict.fromkeys(model_type(name).name for name in options.model or study.models()))
+    models = list(dict.fromkeys(model_type(name).name for name in options.model or _default_models(study)))
     seeds = list(dict.fromkeys(options.seed or [0]))
     encoders = {key: getattr(options, key) for key in ("image_encoder", "text_encoder")}
     settings = dict(options.set) | {key: name for key, name in encoders.items() if name}
@@ -142,11 +193,14 @@ def _requests(study: Study, options: Namespace) -> list[Request]:
     return requests
 
 
-def _chosen_run(study: Study, options: Namespace) -> Run:
+def _named_run(study: Study, options: Namespace) -> Run | None:
     if options.run:
         return study.run(options.run)
-    if options.model:
-        return study.default_run(options.model)
-    if not (stored := study.stored_runs()):
-        raise InputError(NO_RUNS.format(workspace=study.workspace))
-    return max(stored, key=lambda run: merit(run.record.valid))
+    return study.default_run(options.model) if options.model else None
+
+
+def _best(study: Study, task: Task, user: int | None = None) -> Run:
+    """The task's best run on validation, of those that know the user if any does."""
+    if not (stored := study.stored_runs(task)):
+        raise InputError(NO_RUNS.replace("No runs", f"No {task} runs").format(workspace=study.workspace))
+    return max(stored, key=lambda run: (user is None or run.knows(user), merit(run.record.valid)))

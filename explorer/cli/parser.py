@@ -69,13 +69,17 @@ def build_parser() -> ArgumentParser:
     _add_encoder_options(train)
 
     command("runs", "list stored runs")
-    command("evaluate", "the leaderboard on the test bundles")
+    command("evaluate", "the leaderboard of each task, on its test part")
 
     complete = command("complete", "suggest items for a partial bundle")
     complete.add_argument("items", nargs="+", metavar="ITEM", help="item ids")
     _add_run_options(complete, k=10)
 
-    predict = command("predict", "write the top K for every test bundle as CSV")
+    recommend = command("recommend", "suggest bundles for a user")
+    recommend.add_argument("user", metavar="USER", help="a user id")
+    _add_run_options(recommend, k=10)
+
+    predict = command("predict", "write the top K for every test bundle or test user as CSV")
     _add_run_options(predict, k=20)
     predict.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.csv")
 
@@ -93,7 +97,7 @@ def _add_run_options(parser: ArgumentParser, k: int) -> None:
         "--model", metavar="NAME", help="its run with default settings (default: the best run on validation)"
     )
     which.add_argument("--run", metavar="NAME", help="any stored run")
-    parser.add_argument("-k", type=int, default=k, metavar="N", help=f"how many items (default: {k})")
+    parser.add_argument("-k", type=int, default=k, metavar="N", help=f"how many (default: {k})")
 
 
 def _add_encoder_options(parser: ArgumentParser) -> None:

@@ -3,7 +3,6 @@
 import re
 import textwrap
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -30,7 +29,12 @@ def _cell(value: object, column: str) -> str:
     if isinstance(value, float):
         return f"{value:.1f}" if column == "seconds" else f"{value:.4f}"
     text = CONTROL_CHARACTERS.sub(" ", str(value))
-    return text[: WIDEST_CELL - 1] + "…" if column == "title" and len(text) > WIDEST_CELL else text
+    return text[: WIDEST_CELL - 1] + "…" if column in ("title", "items") and len(text) > WIDEST_CELL else text
+
+
+def paragraph(text: str) -> str:
+    indent = " " * 6 * text.startswith(("LEAK: ", "Note: "))
+    return textwrap.fill(text, 100, break_long_words=False, break_on_hyphens=False, subsequent_indent=indent)
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
@@ -43,49 +47,3 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     )
     with replacing(path) as draft:
         guarded.to_csv(draft, index=False, lineterminator="\n")
-
-
-def inspection_text(report: dict[str, Any]) -> str:
-    split, audit = report["split"], report["audit"]
-    features = [
-        f"{modality} for {one['items']:,} items ({one['width']} wide)"
-        for modality, one in report["ready_made_features"].items()
-    ]
-    statistics = {
-        "Layout": report["layout"],
-        "Items": "{items:,}: {items_with_photo:,} with a photo, {items_with_text:,} with text, "
-        "{items_in_no_bundle:,} in no bundle".format(**report),
-        "Bundles": "{bundles:,}: {mean_bundle_size:.1f} items on average, {largest_bundle:,} at most, "
-        "{one_item_bundles:,} with one item".format(**report),
-        "Users": "{users:,}: {user_item_pairs:,} user-item and "
-        "{user_bundle_pairs:,} user-bundle pairs".format(**report),
-        "Features": "ready-made " + ", ".join(features) if features else "none ready-made",
-        "Split": "{train:,} training, {valid:,} validation and {test:,} test bundles".format(**split)
-        + (", as supplied" if split["supplied"] else ""),
-    }
-    counted = audit["copurchase"]
-    figures = {
-        "Held-out bundles that a user's history reproduces": f"{audit['reproduced_share']:.1%}",
-        "Test bundles with a twin in training": f"{audit['twin_share']:.1%}",
-        "Hidden test items that are in no training bundle": f"{audit['unseen_share']:.1%}",
-        "User-item pairs withheld because they restate answers": f"{audit['withheld_pairs']:,}",
-        "Test Recall@20 of plain co-purchase counting": f"{counted['recall@20']:.3f}" if counted else "n/a",
-    }
-    verdicts = [f"LEAK: {leak['message']}" for leak in report["leaks"]] or ["No leaks found."] * bool(
-        split["test"]
-    )
-    verdicts += [f"Note: {note}" for note in report["notes"]]
-    return "\n".join(
-        [
-            *(f"{name:<10}{value}" for name, value in statistics.items()),
-            "\nLeak audit",
-            *(f"  {name:<55}{value:>7}" for name, value in figures.items()),
-            "",
-            *(
-                textwrap.fill(
-                    line, 100, break_long_words=False, break_on_hyphens=False, subsequent_indent="      "
-                )
-                for line in verdicts
-            ),
-        ]
-    )

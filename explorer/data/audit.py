@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import Dataset, Task
 from explorer.data.histories import HISTORY_LEAK_SHARE, reproduced_share, reproducers
 from explorer.data.sparse import column_counts
 from explorer.data.split import Split
@@ -19,18 +19,14 @@ class Leak:
     name: str
     share: float
     message: str
+    task: Task = "completion"
 
 
 @dataclass(frozen=True)
-class Audit:
+class Verdict:
+    """What an audit concludes, for either task."""
+
     protocol: str
-    reproduced_share: float
-    """Held-out bundles that lie whole in one history that models can see."""
-    twin_share: float
-    """Test bundles with a twin in training."""
-    unseen_share: float
-    """Hidden test items that are in no training bundle."""
-    withheld_pairs: int
     leaks: tuple[Leak, ...]
 
     @property
@@ -38,11 +34,27 @@ class Audit:
         """The protocol as every metric should carry it."""
         return "strict (leaks found)" if self.leaks and self.protocol == "strict" else self.protocol
 
+    @property
+    def unrankable(self) -> str | None:
+        """Why test scores cannot rank models on this split, if so."""
+        return None
+
+
+@dataclass(frozen=True)
+class Audit(Verdict):
+    reproduced_share: float
+    """Held-out bundles that lie whole in one history that models can see."""
+    twin_share: float
+    """Test bundles with a twin in training."""
+    unseen_share: float
+    """Hidden test items that are in no training bundle."""
+    withheld_pairs: int
+
 
 def audit_split(dataset: Dataset, split: Split) -> Audit:
-    held_out = np.concatenate([split.valid.bundles, split.test.bundles])
+    held_out = np.concatenate([split.valid.owners, split.test.owners])
     reproduced = reproduced_share(reproducers(dataset, split.history, held_out))
-    twins = twinned(dataset, split.test.bundles, split.train_rows)
+    twins = twinned(dataset, split.test.owners, split.train_rows)
     tests = max(1, len(split.test))
     twin_share = len(np.unique(np.concatenate(list(twins.values())))) / tests
     hidden = split.test.targets.indices

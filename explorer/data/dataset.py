@@ -7,29 +7,32 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from explorer.data.sparse import Matrix, Rows
+from explorer.data.sparse import Matrix, Rows, column_counts
 from explorer.errors import InputError, some
 
 Modality: TypeAlias = Literal["image", "text"]
 MODALITIES: tuple[Modality, ...] = ("image", "text")
+Task: TypeAlias = Literal["completion", "recommendation"]
+TASKS: tuple[Task, ...] = ("completion", "recommendation")
 ITEM_FIELDS = ["title", "category", "description", "image"]
 
 
 @dataclass(frozen=True, eq=False)
 class Queries:
-    """Held-out bundles, each cut into the seeds that a model is given and the targets it should find."""
+    """Seeds that are known, and targets to find: a bundle's items, or in recommendation a user's bundles."""
 
-    bundles: Rows
+    owners: Rows
+    """The bundle or the user of each query."""
     seeds: Matrix
     targets: Matrix
 
     def __len__(self) -> int:
-        return len(self.bundles)
+        return len(self.owners)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,14 @@ class Partition:
     train: Rows
     valid: Queries
     test: Queries
+
+
+class PairParts(NamedTuple):
+    """User-bundle pairs in three parts, each [users, bundles]."""
+
+    train: Matrix
+    valid: Matrix
+    test: Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +69,7 @@ class Dataset:
     photo_folder: Path
     group_bundles: Matrix | None = None
     supplied_split: Partition | None = None
+    supplied_pairs: PairParts | None = None
     ready_features: dict[Modality, Path] = field(default_factory=dict)
     encoders: dict[Modality, str] = field(default_factory=dict)
     synthetic: bool = False
@@ -75,8 +87,16 @@ class Dataset:
     def item_rows(self, ids: Iterable[object]) -> Rows:
         return _rows(self.item_ids, ids, f"{self.name} has no item")
 
-    def bundle_row(self, bundle_id: str) -> int:
-        return int(_rows(self.bundle_ids, [bundle_id], f"{self.name} has no bundle")[0])
+    def bundle_rows(self, ids: Iterable[object]) -> Rows:
+        return _rows(self.bundle_ids, ids, f"{self.name} has no bundle")
+
+    def user_row(self, user_id: object) -> int:
+        return int(_rows(self.user_ids, [user_id], f"{self.name} has no user")[0])
+
+    @cached_property
+    def item_popularity(self) -> Rows:
+        """Each item's users or, with no histories, its bundles. For display only: it knows no split."""
+        return column_counts(self.user_items if self.user_items.nnz else self.bundle_items)
 
     @cached_property
     def texts(self) -> list[str]:

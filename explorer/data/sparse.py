@@ -1,6 +1,7 @@
 """Sets of items as rows of binary sparse matrices, and the overlaps between them."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +14,8 @@ Matrix: TypeAlias = csr_array[np.float32, tuple[int, int]]
 
 PRODUCTS_PER_BLOCK = 20_000_000
 EDGES_PER_ITEM = 20
+# However many counts tie, a graph with no given threshold stays below the larger of these.
+HUGE_EDGES, HUGE_BUDGETS = 1_000_000, 5
 
 
 def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Matrix:
@@ -44,6 +47,21 @@ def column_counts(matrix: Matrix) -> Rows:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
+def holds(matrix: Matrix, rows: Rows, columns: Rows) -> NDArray[np.bool_]:
+    """Whether the matrix has an entry at each (row, column)."""
+    own_rows, own_columns = entries(matrix)
+    return np.isin(rows * matrix.shape[1] + columns, own_rows * matrix.shape[1] + own_columns)
+
+
+def digest(matrices: Iterable[Matrix]) -> str:
+    """A fingerprint of the matrices' shapes and entries."""
+    running = hashlib.sha256()
+    for matrix in matrices:
+        for part in (matrix.shape, matrix.indptr, matrix.sorted_indices().indices):
+            running.update(np.asarray(part, "<i8").tobytes())
+    return running.hexdigest()
+
+
 def without(matrix: Matrix, removed: Matrix) -> Matrix:
     """The ones of `matrix` where `removed` has nothing."""
     return incidence(*(matrix > removed).nonzero(), matrix.shape)
@@ -60,14 +78,17 @@ def overlaps(left: Matrix, right: Matrix) -> Iterator[tuple[Rows, Rows, Floats]]
         yield rows + start, columns, block.data
 
 
-def cooccurrence_graph(baskets: Matrix, min_count: int | None) -> tuple[Matrix, int]:
+def cooccurrence_graph(
+    baskets: Matrix, min_count: int | None, budget: int | None = None
+) -> tuple[Matrix, int]:
     """Link items that share `min_count` baskets (RaMen section 3.1.3, BunCa Eq. 3-4).
 
-    With no `min_count`, take the one that comes nearest to `EDGES_PER_ITEM`. Returns the graph and the count.
+    With no `min_count`, take the one that comes nearest to `budget` arrows, by default `EDGES_PER_ITEM` an
+    item. Returns the graph and the count.
     """
     by_item = baskets.T.tocsr()
     items = by_item.shape[0]
-    budget = EDGES_PER_ITEM * items
+    budget = budget or EDGES_PER_ITEM * items
     threshold = min_count or 1
     edges = np.empty((3, 0), np.int64)
     for rows, columns, counts in overlaps(by_item, by_item):
@@ -75,6 +96,7 @@ def cooccurrence_graph(baskets: Matrix, min_count: int | None) -> tuple[Matrix, 
         edges = np.hstack([edges, np.stack([rows[keep], columns[keep], counts[keep].astype(np.int64)])])
         if min_count is None and edges.shape[1] > budget:
             threshold = int(np.partition(edges[2], -budget)[-budget])
+            threshold += int((edges[2] >= threshold).sum() > max(HUGE_EDGES, HUGE_BUDGETS * budget))
             edges = edges[:, edges[2] >= threshold]
     stronger = edges[2] > threshold
     # The budget lies between this threshold and the next; compare the two by ratio.

@@ -1,6 +1,5 @@
 """The completion split under each protocol."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,9 +7,9 @@ import numpy as np
 
 from explorer.data.dataset import Dataset, Partition, Queries
 from explorer.data.histories import withhold_answers
-from explorer.data.sparse import Matrix, Rows, entries, incidence, sizes
+from explorer.data.sparse import Matrix, Rows, digest, entries, incidence, sizes
 from explorer.data.twins import families
-from explorer.errors import InputError, some, whole_number
+from explorer.data.view import TrainingView
 
 PROTOCOLS = ("strict", "published")
 TEST_SHARE, VALID_SHARE = 0.2, 0.1
@@ -30,6 +29,10 @@ class Split:
     test: Queries
 
     @property
+    def view(self) -> TrainingView:
+        return TrainingView(self.train, self.history)
+
+    @property
     def shortfall(self) -> str | None:
         """Why nothing can be trained on this split, if so."""
         counts = self.train.shape[0], len(self.valid), len(self.test)
@@ -43,26 +46,19 @@ class Split:
 
     @cached_property
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
         held_out = (self.valid.seeds, self.valid.targets, self.test.seeds, self.test.targets)
-        for matrix in (self.train, self.history, *held_out):
-            for part in (matrix.shape, matrix.indptr, matrix.sorted_indices().indices):
-                digest.update(np.asarray(part, "<i8").tobytes())
-        return digest.hexdigest()
+        return digest([self.train, self.history, *held_out])
 
 
 def split_bundles(dataset: Dataset, protocol: str, seed: int) -> Split:
     """Split bundles 7:1:2, unless the folder brings a split. `strict` also closes both leaks."""
-    if protocol not in PROTOCOLS:
-        raise InputError(f"There is no protocol {protocol!r}. Choose from {some(PROTOCOLS)}.")
-    seed = whole_number("The split seed", seed, least=0)
     strict = protocol == "strict"
     parts = dataset.supplied_split or _partition(
         dataset.bundle_items,
         families(dataset) if strict else np.arange(len(dataset.bundle_ids)),
         np.random.default_rng(seed),
     )
-    held_out = np.concatenate([parts.valid.bundles, parts.test.bundles])
+    held_out = np.concatenate([parts.valid.owners, parts.test.owners])
     history = withhold_answers(dataset, held_out) if strict else dataset.user_items
     return Split(protocol, dataset.bundle_items[parts.train], parts.train, history, parts.valid, parts.test)
 

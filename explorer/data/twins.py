@@ -5,7 +5,17 @@ from scipy.sparse import vstack
 from scipy.sparse.csgraph import connected_components
 
 from explorer.data.dataset import Dataset
-from explorer.data.sparse import Matrix, Rows, column_counts, entries, incidence, overlaps, sizes, without
+from explorer.data.sparse import (
+    Matrix,
+    Rows,
+    column_counts,
+    entries,
+    holds,
+    incidence,
+    overlaps,
+    sizes,
+    without,
+)
 
 TWIN_JACCARD = 0.5
 LONGEST_CHAIN = 0.1
@@ -31,6 +41,27 @@ def families(dataset: Dataset) -> Rows:
         if np.bincount(labels).max() <= LONGEST_CHAIN * count:
             break
     return labels
+
+
+def pair_families(dataset: Dataset) -> Rows:
+    """Label each user-bundle pair so that one user's twins, by items or by group, share a label."""
+    users, bundles = entries(dataset.user_bundles)
+    if not len(users):
+        return users
+    originals, kinds = _distinct(dataset.bundle_items)
+    distinct = dataset.bundle_items[originals]
+    filled = np.flatnonzero(sizes(distinct))
+    first, second = (np.append(rows, filled) for rows in similar_pairs(distinct, distinct))
+    alike = incidence(first, second, (len(originals), len(originals)))
+    taken = incidence(users, kinds[bundles], (dataset.user_bundles.shape[0], len(originals)))
+    pairs, others = entries(alike[kinds[bundles]])
+    mine = holds(taken, users[pairs], others)
+    pairs, marks = pairs[mine], others[mine]
+    if dataset.group_bundles is not None:
+        grouped, groups = entries(dataset.group_bundles.T.tocsr()[bundles])
+        pairs, marks = np.append(pairs, grouped), np.append(marks, len(originals) + groups)
+    _, ties = np.unique(marks * taken.shape[0] + users[pairs], return_inverse=True)
+    return _components(incidence(ties, pairs, (len(ties), len(users))))
 
 
 def twinned(dataset: Dataset, held_out: Rows, train: Rows) -> dict[str, Rows]:

@@ -17,16 +17,25 @@ WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+"
 
 @dataclass(frozen=True, eq=False)
 class TrainingView:
-    """Training bundles, permitted histories and the catalogue's content. It holds no held-out bundle."""
+    """Training bundles, permitted histories and the catalogue's content. It holds no held-out answer."""
 
     bundles: Matrix
+    """[bundles, items]: the training bundles in completion, and all of them in recommendation."""
     history: Matrix
-    titles: list[str]
+    """[users, items]"""
+    titles: list[str] = field(default_factory=list)
     features: Mapping[Modality, Features] = field(default_factory=dict)
+    user_bundles: Matrix = field(default_factory=lambda: incidence([], [], (0, 0)))
+    """[users, bundles]: the training pairs, in recommendation only."""
 
     @property
     def items(self) -> int:
         return self.bundles.shape[1]
+
+    @cached_property
+    def user_items(self) -> Matrix:
+        """The history or, for data that has none, the items of each user's training bundles."""
+        return self.history if self.history.nnz else (self.user_bundles @ self.bundles).sign()
 
     @cached_property
     def title_tfidf(self) -> Matrix:

@@ -9,12 +9,14 @@ import numpy as np
 from explorer.data.audit import Audit
 from explorer.data.dataset import ITEM_FIELDS, Dataset
 from explorer.data.feature_files import read_ready_made
+from explorer.data.pair_audit import PairAudit
+from explorer.data.pair_split import PairSplit
 from explorer.data.photos import open_photo
 from explorer.data.sparse import column_counts, sizes
 from explorer.data.split import Split
-from explorer.data.view import TrainingView
 from explorer.errors import some, tally
 from explorer.evaluation.metrics import evaluate
+from explorer.evaluation.statistics import high_influence_items
 from explorer.models.base import Config, Shape
 from explorer.models.copurchase import CoPurchase
 
@@ -42,6 +44,7 @@ def inspect(dataset: Dataset, split: Split, audit: Audit) -> dict[str, Any]:
         "largest_bundle": int(size.max(initial=0)),
         "one_item_bundles": int((size == 1).sum()),
         "items_in_no_bundle": int((column_counts(dataset.bundle_items) == 0).sum()),
+        "high_influence_items": asdict(high_influence_items(dataset)),
         "items_with_photo": photos,
         "items_with_text": sum(map(bool, dataset.texts)),
         "ready_made_features": ready_made,
@@ -58,8 +61,27 @@ def inspect(dataset: Dataset, split: Split, audit: Audit) -> dict[str, Any]:
             "withheld_pairs": audit.withheld_pairs,
             "copurchase": _copurchase_scores(split),
         },
+        "recommendation": None,
         "leaks": [asdict(leak) for leak in audit.leaks],
         "notes": notes,
+    }
+
+
+def inspect_pairs(
+    report: dict[str, Any], dataset: Dataset, split: PairSplit, audit: PairAudit
+) -> dict[str, Any]:
+    """The report, with the recommendation task added."""
+    figures = {name: value for name, value in vars(audit).items() if name not in ("protocol", "leaks")}
+    parts = {name: pairs.nnz for name, pairs in split.parts._asdict().items()}
+    return report | {
+        "protocol": audit.label if audit.leaks else report["protocol"],
+        "recommendation": {
+            "protocol": audit.label,
+            "split": {"supplied": dataset.supplied_pairs is not None, **parts},
+            "audit": figures,
+            "no_leaderboard": split.shortfall or audit.unrankable,
+        },
+        "leaks": [*report["leaks"], *map(asdict, audit.leaks)],
     }
 
 
@@ -89,7 +111,7 @@ def _copurchase_scores(split: Split) -> dict[str, float] | None:
     """What counting in the histories scores on test, with no model at all."""
     if not (split.history.nnz and len(split.test)):
         return None
-    view = TrainingView(split.train, split.history, titles=[])
+    view = split.view
     counter = CoPurchase(Config(), Shape(view.items, {}))
     counter.prepare(view)
     return evaluate(counter, split.test)

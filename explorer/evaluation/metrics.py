@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.data.dataset import Queries
-from explorer.data.sparse import Matrix, Rows, entries, sizes
+from explorer.data.sparse import Matrix, Rows, holds, sizes
 from explorer.evaluation.ranking import NO_ITEM, top_k
 from explorer.models.base import Model
 
@@ -16,11 +16,7 @@ METRICS = [f"{metric}@{k}" for k in CUTOFFS for metric in ("recall", "ndcg")]
 
 def hits(ranked: Rows, targets: Matrix) -> NDArray[np.bool_]:
     """Which of the ranked items [queries, k] are targets of their query."""
-    rows, items = entries(targets)
-    width = targets.shape[1]
-    return np.isin(np.arange(len(ranked))[:, None] * width + ranked, rows * width + items) & (
-        ranked != NO_ITEM
-    )
+    return holds(targets, np.arange(len(ranked))[:, None], ranked) & (ranked != NO_ITEM)
 
 
 def query_metrics(ranked: Rows, targets: Matrix, k: int) -> dict[str, NDArray[np.float64]]:
@@ -34,7 +30,7 @@ def query_metrics(ranked: Rows, targets: Matrix, k: int) -> dict[str, NDArray[np
 
 def evaluate(model: Model[Any], queries: Queries) -> dict[str, float]:
     """The mean of each of `METRICS` over the queries."""
-    ranked = top_k(model, queries.seeds, max(CUTOFFS)).items
+    ranked = top_k(model, queries.seeds, max(CUTOFFS), queries.owners).items
     return {
         name: float(values.mean())
         for k in CUTOFFS

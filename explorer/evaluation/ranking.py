@@ -1,6 +1,6 @@
 """Scores become rankings here, and only here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -13,7 +13,6 @@ from torch import Tensor
 from explorer.data.sparse import Floats, Matrix, Rows, entries
 from explorer.errors import InputError, whole_number
 from explorer.models.base import Model
-from explorer.models.baskets import Baskets
 
 SCORES_PER_BLOCK = 2_000_000
 NO_ITEM = -1
@@ -39,12 +38,24 @@ class Ranking:
         lowest = self.scores == self.scores[-1:]
         return lowest & (lowest.sum() > 1)
 
+    def best(self, k: int) -> Iterator[tuple[int, float, bool]]:
+        """The first k: each one's row, its score, and whether it was drawn by lot."""
+        return zip(self.items[:k].tolist(), self.scores[:k].tolist(), self.tied()[:k].tolist(), strict=True)
 
-def top_k(model: Model[Any], seeds: Matrix, k: int) -> TopK:
-    """The best k items for each row of seeds, never a seed itself."""
+    def ranks_of(self, items: Sequence[int], k: int) -> list[int | None]:
+        """Best first; None for one beyond the first k whose place was drawn by lot."""
+        by_lot, places = self.tied(), np.flatnonzero(np.isin(self.items, items))
+        return [None if by_lot[place] and place >= k else int(place) + 1 for place in places]
+
+
+def top_k(model: Model[Any], seeds: Matrix, k: int, users: Rows | None = None) -> TopK:
+    """The best k items for each row of seeds, never a seed itself.
+
+    A recommender ranks bundles for the `users`, and a row of seeds is the bundles that one of them has.
+    """
     k = whole_number("k", k, least=1)
     found_items, found_scores = [], []
-    for scores in _masked_scores(model, seeds):
+    for scores in _masked_scores(model, seeds, users):
         items = _order_keys(scores).topk(min(k, scores.shape[1])).indices
         best = scores.gather(1, items)
         found_items.append(items.masked_fill(best == -torch.inf, NO_ITEM))
@@ -52,20 +63,20 @@ def top_k(model: Model[Any], seeds: Matrix, k: int) -> TopK:
     return TopK(torch.cat(found_items).cpu().numpy(), torch.cat(found_scores).cpu().numpy())
 
 
-def rank_all(model: Model[Any], seeds: Matrix) -> Ranking:
+def rank_all(model: Model[Any], seeds: Matrix, users: Rows | None = None) -> Ranking:
     """The full ranking for a single row of seeds."""
-    top = top_k(model, seeds, seeds.shape[1])
+    top = top_k(model, seeds, seeds.shape[1], users)
     real = top.items[0] != NO_ITEM
     return Ranking(top.items[0, real], top.scores[0, real])
 
 
-def _masked_scores(model: Model[Any], seeds: Matrix) -> Iterator[Tensor]:
-    device = next(iter(model.catalogue.values())).device
+def _masked_scores(model: Model[Any], seeds: Matrix, users: Rows | None) -> Iterator[Tensor]:
     step = max(1, SCORES_PER_BLOCK // seeds.shape[1])
     for start in range(0, seeds.shape[0], step):
         block = seeds[start : start + step]
         with torch.no_grad():
-            scores = model.score(Baskets.of(block, device)) + 0.0  # a copy to write in, and no -0.0
+            scores = model.answer(block, None if users is None else users[start : start + step])
+        scores = scores + 0.0  # a copy to write in, and no -0.0
         if not scores.sum().isfinite():
             raise InputError(
                 f"{model.name} gave scores that are not finite. Train it with a lower learning_rate."

@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.insight.influence import InfluenceGraph
+from explorer.insight.influence_graph import InfluenceGraph
 
 Points: TypeAlias = NDArray[np.complex128]
 
@@ -31,7 +31,9 @@ def place_nodes(influence: InfluenceGraph) -> dict[int, complex]:
     if influence.kind == "item":
         return dict(zip(influence.graph, [0j, *_ring(len(influence.graph) - 1)], strict=True))
     nodes = list(nx.dfs_preorder_nodes(influence.graph))  # linked items start side by side
-    pairs = np.array([[nodes.index(item) for item in pair] for pair in influence.pairs])
+    if not influence.pairs:
+        return dict(zip(nodes, _ring(len(nodes)).tolist(), strict=True))
+    pairs = np.array([[nodes.index(item) for item in pair] for pair in sorted(map(sorted, influence.pairs))])
     arrangements = [_ring(len(nodes))] + [np.append(_ring(len(nodes) - 1), 0)] * (len(nodes) > 4)
     places = min(
         (_untangle(spots, pairs) for spots in arrangements), key=lambda spots: _clutter(spots, pairs)

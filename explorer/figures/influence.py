@@ -1,6 +1,6 @@
 """BunCa's Figure 6 on screen: photos as nodes, and an arrow each way with its weight and lift."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 from explorer.figures.graph_layout import BOW, NODE, WIDTH, Route, place_nodes, route_arrows
 from explorer.figures.theme import ACCENT, FRAME, STRONG, WEAK, bare_layout, plain
 from explorer.figures.tiles import add_tile, hover_text
-from explorer.insight.influence import STRONG_WEIGHT, InfluenceGraph
+from explorer.insight.influence import STRONG_WEIGHT
+from explorer.insight.influence_graph import InfluenceGraph
 from explorer.insight.labels import ItemLabel
 
 
@@ -23,10 +24,13 @@ def weight_text(weight: float) -> str:
 
 
 def lift_text(lift: float) -> str:
-    return f"×{lift:.0f}" if lift >= 10 else f"×{lift:.1f}" if lift >= 0.1 else f"×{lift:.2f}"
+    return f"×{lift:.0f}" if lift >= 10 else f"×{lift:.1f}" if lift >= 2 else f"×{lift:.2f}"
 
 
-def influence_figure(influence: InfluenceGraph, labels: Mapping[int, ItemLabel]) -> go.Figure:
+def influence_figure(
+    influence: InfluenceGraph, labels: Mapping[int, ItemLabel], hidden: Collection[int] = ()
+) -> go.Figure:
+    """The last trace is an unseen marker on each photo, with the item's row as its custom data."""
     graph, places = influence.graph, place_nodes(influence)
     bottom = min(place.imag for place in places.values()) - NODE / 2 - BOW
     top = max(place.imag for place in places.values()) + NODE / 2 + BOW
@@ -41,10 +45,13 @@ def influence_figure(influence: InfluenceGraph, labels: Mapping[int, ItemLabel])
         "annotations": [],
     }
     traces = []
+    heaviest = max((graph.edges[arrow]["weight"] for arrow in graph.edges), default=0) or 1
     for (sender, receiver), route in route_arrows(influence, places).items():
         weight, lift = graph[sender][receiver]["weight"], graph[sender][receiver]["lift"]
         colour = STRONG if weight >= STRONG_WEIGHT else WEAK
-        traces += _arrow(route, weight, lift, colour)
+        traces += _arrow(
+            route, weight, lift if influence.measure == "lift" else weight / heaviest * 4, colour
+        )
         story = (
             f"From <b>{plain(labels[sender].title)}</b><br>to <b>{plain(labels[receiver].title)}</b><br>"
             f"Weight {weight:.3f}, among the receiver's {graph.nodes[receiver]['degree']:,} neighbours<br>"
@@ -54,14 +61,17 @@ def influence_figure(influence: InfluenceGraph, labels: Mapping[int, ItemLabel])
             _label(route, f"<b>{plain(weight_text(weight))}</b> {lift_text(lift)}", colour, story)
         )
     for item, place in places.items():
-        framed = influence.kind != "bundle" and item in influence.focus
-        add_tile(layout, labels[item], place, NODE, ACCENT if framed else FRAME)
+        anchors = influence.anchor is not None and influence.anchor.item == item
+        framed = anchors or (influence.kind != "bundle" and item in influence.focus)
+        tag = " · ".join(["Anchor"] * anchors + ["Hidden"] * (item in hidden))
+        add_tile(layout, labels[item], place, NODE, ACCENT if framed else FRAME, tag)
     traces.append(
         {
             "x": [place.real for place in places.values()],
             "y": [place.imag for place in places.values()],
             "mode": "markers",
-            "marker": {"size": NODE * 0.8, "symbol": "square", "opacity": 0},
+            "marker": {"size": NODE * 0.8, "symbol": "square", "color": "rgba(0,0,0,0)"},
+            "customdata": list(places),
             "hovertext": [
                 f"{hover_text(labels[item])}<br>{graph.nodes[item]['degree']:,} neighbours" for item in places
             ],
@@ -71,8 +81,8 @@ def influence_figure(influence: InfluenceGraph, labels: Mapping[int, ItemLabel])
     return go.Figure(traces, layout)
 
 
-def _arrow(route: Route, weight: float, lift: float, colour: str) -> list[dict[str, Any]]:
-    width = float(np.clip(2.2 * np.sqrt(lift), 0.9, 6))
+def _arrow(route: Route, weight: float, emphasis: float, colour: str) -> list[dict[str, Any]]:
+    width = float(np.clip(2.2 * np.sqrt(emphasis), 0.9, 6))
     head = 10 + 1.5 * width
     tip = route.points[-1]
     shaft = route.points[np.abs(route.points - tip) > 0.8 * head]

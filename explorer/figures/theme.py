@@ -8,6 +8,7 @@ STRONG = "#c4512a"
 WEAK = "#4876a8"
 ACCENT = "#0f8a79"
 FRAME = "#b9b3a8"
+MUTED = "#6b6f76"
 PAPER = "#f6f5ee"
 INK = "#22252a"
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from explorer.data.dataset import Dataset
-from explorer.data.sparse import members, one_basket, sizes
+from explorer.data.dataset import Dataset, Queries
+from explorer.data.sparse import Rows, members, one_basket, sizes
 from explorer.data.split import Split
 from explorer.evaluation.metrics import hits
 from explorer.evaluation.ranking import rank_all, top_k
@@ -63,7 +63,7 @@ class Completion:
 def bundle_case(dataset: Dataset, split: Split, bundle: int) -> Case:
     """A held-out bundle as it was cut for evaluation; any other, whole."""
     for part, queries in (("test", split.test), ("validation", split.valid)):
-        for query in np.flatnonzero(queries.bundles == bundle).tolist():
+        for query in np.flatnonzero(queries.owners == bundle).tolist():
             seeds, hidden = (tuple(members(one, query).tolist()) for one in (queries.seeds, queries.targets))
             return Case(seeds, hidden, bundle, "test" if part == "test" else "validation")
     whole = tuple(members(dataset.bundle_items, bundle).tolist())
@@ -73,27 +73,20 @@ def bundle_case(dataset: Dataset, split: Split, bundle: int) -> Case:
 def complete_case(run: Run, case: Case, k: int) -> Completion:
     seeds = one_basket(np.array(case.seeds), run.model.shape.items)
     ranking = rank_all(run.model, seeds)
-    by_lot = ranking.tied()
-    places = np.flatnonzero(np.isin(ranking.items, case.hidden))
     return Completion(
-        [
-            Suggestion(item, score, item in case.hidden, lot)
-            for item, score, lot in zip(
-                ranking.items[:k].tolist(), ranking.scores[:k].tolist(), by_lot[:k].tolist(), strict=True
-            )
-        ],
-        [None if by_lot[place] and place >= k else int(place) + 1 for place in places],
+        [Suggestion(item, score, item in case.hidden, by_lot) for item, score, by_lot in ranking.best(k)],
+        ranking.ranks_of(case.hidden, k),
     )
 
 
 def telling_bundle(split: Split, runs: Sequence[Run]) -> int:
     """A test bundle of handy size on which the runs score hits, but not all alike. No average case."""
-    test = split.test
-    shortlist = np.argsort(np.abs(sizes(test.seeds) - 3), kind="stable")[:SHORTLIST]
-    found = np.stack(
-        [
-            hits(top_k(run.model, test.seeds[shortlist], 10).items, test.targets[shortlist]).sum(1)
-            for run in runs
-        ]
-    )
-    return int(test.bundles[shortlist[np.argmax(np.sqrt(found).sum(0) + found.std(0))]])
+    return telling_query(split.test, np.abs(sizes(split.test.seeds) - 3), runs, k=10)
+
+
+def telling_query(test: Queries, awkwardness: Rows, runs: Sequence[Run], k: int) -> int:
+    """The owner of the query with the most varied hits in the top k, among the least awkward to show."""
+    shortlist = np.argsort(awkwardness, kind="stable")[:SHORTLIST]
+    seeds, targets, owners = test.seeds[shortlist], test.targets[shortlist], test.owners[shortlist]
+    found = np.stack([hits(top_k(run.model, seeds, k, owners).items, targets).sum(1) for run in runs])
+    return int(owners[np.argmax(np.sqrt(found).sum(0) + found.std(0))])

@@ -1,4 +1,4 @@
-"""Directed attention weights between items, as small NetworkX graphs.
+"""Directed attention weights between items, and what they say of the whole catalogue.
 
 An arrow j -> i carries its `weight`, the share of i's attention that goes to j, and its `lift`, that weight
 times i's number of neighbours. A lift of 1 is what no learning would give.
@@ -7,147 +7,157 @@ times i's number of neighbours. A lift of 1 is what no learning would give.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, cast
+from typing import Literal, TypeAlias, cast
 
-import networkx as nx
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
-from explorer.data.sparse import Matrix, Rows, entries, sizes
+from explorer.data.dataset import Dataset
+from explorer.data.sparse import Matrix
+from explorer.errors import InputError
 from explorer.models.capabilities import EdgeWeights, ShowsInfluence
 from explorer.training.run import Run
 
+Measure: TypeAlias = Literal["lift", "weight"]
+
 STRONG_WEIGHT = 0.5
-MOST_ITEMS = 10
-OUTSIDE_ITEMS, OUTSIDE_NEIGHBOURS = 5, 2
-SHORTLIST = 5000
+UNIFORM_SPREAD = 0.05
+LEAST_LEAD: dict[Measure, float] = {"lift": 0.01, "weight": 0.001}
 
 
 @dataclass(frozen=True)
-class InfluenceGraph:
-    graph: "nx.DiGraph[int]"
-    """Nodes are item rows, with `degree`; arrows have `weight` and `lift`."""
-    kind: Literal["bundle", "outside", "item"]
-    focus: tuple[int, ...]
-    """The nodes that were asked about; the others are their neighbours."""
-    pairs: list[tuple[int, int]]
-    """Strongest first, each with its heavier direction first."""
-    all_pairs: int
-    """How many there were to choose from."""
+class Arrow:
+    weight: float
+    lift: float
 
 
-def edge_weights(run: Run) -> EdgeWeights | None:
+@dataclass(frozen=True)
+class Anchor:
+    item: int
+    lead: float
+    """What it sends less what it receives, summed over its partners."""
+
+
+@dataclass(frozen=True)
+class DegreeEffect:
+    """How far even weights, 1 over the receiver's degree, would give the same asymmetry."""
+
+    explained: float
+    """1 - (squared log ratios of a pair's two lifts) / (those of its two weights), and no less than 0."""
+    same_direction: float | None
+    """Of the pairs whose degrees differ, those whose heavier arrow leaves the item with more neighbours."""
+
+
+def edge_weights(run: Run) -> list[EdgeWeights]:
     # The class is asked, so that a run with no graph is not loaded.
-    if not issubclass(run.model_type, ShowsInfluence):
-        return None
-    return cast(ShowsInfluence, run.model).edge_weights()
+    return (
+        cast(ShowsInfluence, run.model).edge_weights() if issubclass(run.model_type, ShowsInfluence) else []
+    )
 
 
 class Influence:
-    """One view of a model's edge weights, or their mean. A pair's strength is the larger of its two lifts."""
+    """One view of a graph's weights, or their mean. `measure` decides what counts as strong."""
 
-    def __init__(self, edges: EdgeWeights, view: int | None = None) -> None:
-        weights = (edges.weights.mean(1) if view is None else edges.weights[:, view]).numpy()
-        offsets = edges.offsets.numpy()
-        self.degrees = np.diff(offsets)
-        self.lifts = weights * np.repeat(self.degrees, self.degrees)
-        shape = len(self.degrees), len(self.degrees)
-        self._weights = csr_array((weights, edges.senders.numpy(), offsets), shape=shape)
+    def __init__(self, edges: EdgeWeights, view: int | None = None, measure: Measure = "lift") -> None:
+        self.measure = measure
+        self._offsets = edges.offsets.numpy()
+        self.degrees = np.diff(self._offsets)
+        self.senders = edges.senders.numpy()
+        self.receivers = np.repeat(np.arange(len(self.degrees)), self.degrees)
+        self.weights = (edges.weights.mean(1) if view is None else edges.weights[:, view]).numpy()
+        self.lifts = self.weights * self.degrees[self.receivers]
         # The graph is symmetric, so sorting its arrows by sender lists each one's reverse.
-        reverse = np.argsort(self._weights.indices, kind="stable")
-        strengths = np.maximum(self.lifts, self.lifts[reverse])
-        self._strengths = csr_array((strengths, self._weights.indices, offsets), shape=shape)
+        self._reverse = np.argsort(self.senders, kind="stable")
+        values = self.lifts if measure == "lift" else self.weights
+        self._leads = values - values[self._reverse]
+        self.strengths = self.as_matrix(np.maximum(values, values[self._reverse]))
+        """For each linked pair, the larger measure of its two arrows."""
+
+    def as_matrix(self, values: np.ndarray) -> Matrix:
+        """A value for each arrow as [receivers, senders], like BunCa's A."""
+        return csr_array((values, self.senders, self._offsets), shape=(len(self.degrees),) * 2)
+
+    def arrow(self, sender: int, receiver: int) -> Arrow | None:
+        start, stop = self._offsets[receiver : receiver + 2]
+        found = start + np.flatnonzero(self.senders[start:stop] == sender)
+        return Arrow(float(self.weights[found[0]]), float(self.lifts[found[0]])) if len(found) else None
 
     @cached_property
     def lift_range(self) -> tuple[float, float] | None:
         """The 10th and 90th percentile, over arrows whose receiver has a choice of senders."""
-        lifts = self.lifts[np.repeat(self.degrees, self.degrees) > 1]
+        lifts = self.lifts[self._chosen]
         return (float(np.percentile(lifts, 10)), float(np.percentile(lifts, 90))) if len(lifts) else None
 
-    def of_bundle(self, items: Sequence[int], most_pairs: int) -> InfluenceGraph:
-        """The arrows among the items or, with none, those to each item's strongest outside neighbours."""
-        rows = np.array(items, np.int64)
-        inner = self._strengths[rows][:, rows]
-        first, second = entries(inner)
-        once = first < second
-        if not once.any():
-            return self._outside(rows)
-        links: nx.Graph[int] = nx.Graph()
-        links.add_weighted_edges_from(
-            zip(
-                rows[first[once]].tolist(),
-                rows[second[once]].tolist(),
-                inner.data[once].tolist(),
-                strict=True,
-            )
+    @property
+    def is_uniform(self) -> bool:
+        """Whether the weights are all but 1 over the degree."""
+        return not self.lift_range or self.lift_range[1] - self.lift_range[0] < UNIFORM_SPREAD
+
+    def agreement(self, other: "Influence") -> float | None:
+        """The rank correlation of lifts with another run's on the same graph."""
+        same = np.array_equal(self.senders, other.senders) and np.array_equal(self.degrees, other.degrees)
+        if not same or self.is_uniform or other.is_uniform:
+            return None
+        first, second = (pd.Series(one.lifts[self._chosen]).rank() for one in (self, other))
+        return first.corr(second)
+
+    @cached_property
+    def degree_effect(self) -> DegreeEffect | None:
+        """None where no pair is asymmetric."""
+        logs = np.log(self.weights.astype(np.float64).clip(min=1e-30))
+        asymmetry = logs - logs[self._reverse]
+        by_degree = np.log(self.degrees[self.senders] / self.degrees[self.receivers])
+        if not (total := float(np.square(asymmetry).sum())):
+            return None
+        uneven = by_degree > 0
+        return DegreeEffect(
+            max(0, 1 - float(np.square(asymmetry - by_degree).sum()) / total),
+            float((asymmetry[uneven] > 0).mean()) if uneven.any() else None,
         )
-        # A spanning forest goes first, so that a linked item is not drawn as if it stood alone.
-        small = len(rows) <= MOST_ITEMS
-        forest = nx.maximum_spanning_tree(links) if small else nx.Graph()
-        receivers, senders = (self._weights[rows][:, rows] >= STRONG_WEIGHT).nonzero()
-        heavy: nx.Graph[int] = nx.Graph(
-            list(zip(rows[receivers].tolist(), rows[senders].tolist(), strict=True))
-        )
-        ranked = sorted(
-            links.edges,
-            key=lambda pair: (forest.has_edge(*pair), heavy.has_edge(*pair), links.edges[pair]["weight"]),
-            reverse=True,
-        )
+
+    def anchors(self, count: int, among: Sequence[int] | None = None) -> list[Anchor]:
+        """The items that send most beyond what they receive, in the catalogue or among some items."""
+        items = np.arange(len(self.degrees)) if among is None else np.array(among, np.int64)
+        leads = self.as_matrix(self._leads)
+        totals: np.ndarray = (leads if among is None else leads[items][:, items]).sum(0)
+        best = np.argsort(-totals, kind="stable")[:count]
+        return [Anchor(int(items[at]), float(totals[at])) for at in best if totals[at] >= self._least_lead]
+
+    def one_sided(self, count: int) -> list[tuple[int, int]]:
+        """(sender, receiver) where the two arrows differ most. No item comes twice."""
+        leads = np.where(self._leads >= self._least_lead, self._leads, 0)
         pairs: list[tuple[int, int]] = []
-        shown = dict.fromkeys(items if small else ())
-        for pair in ranked:
-            if len(pairs) < most_pairs and len({*shown, *pair}) <= MOST_ITEMS:
-                pairs.append(pair)
-                shown |= dict.fromkeys(pair)
-        return self._graph("bundle", tuple(shown), pairs, len(ranked))
+        while len(pairs) < count and leads.any():
+            best = leads.argmax()
+            pairs.append((int(self.senders[best]), int(self.receivers[best])))
+            leads[np.isin(self.senders, pairs[-1]) | np.isin(self.receivers, pairs[-1])] = 0
+        return pairs
 
-    def of_item(self, item: int, most_pairs: int) -> InfluenceGraph:
-        return self._graph(
-            "item", (item,), self._strongest(item, min(most_pairs, MOST_ITEMS)), int(self.degrees[item])
+    @property
+    def _chosen(self) -> np.ndarray:
+        return self.degrees[self.receivers] > 1
+
+    @property
+    def _least_lead(self) -> float:
+        """Below this, a difference is rounding. Uniform lifts differ by nothing else."""
+        return np.inf if self.measure == "lift" and self.is_uniform else LEAST_LEAD[self.measure]
+
+
+def weight_table(run: Run, dataset: Dataset) -> pd.DataFrame:
+    """Every arrow of the run's graphs in the user's ids, as the mean of the prospects or layers."""
+    if not (graphs := edge_weights(run)):
+        raise InputError(f"{run.title} has no item graph.")
+    tables = [
+        pd.DataFrame(
+            {
+                "graph": edges.name or edges.source,
+                "sender": dataset.item_ids[influence.senders],
+                "receiver": dataset.item_ids[influence.receivers],
+                "weight": influence.weights,
+                "lift": influence.lifts,
+            }
         )
-
-    def best_connected(self, bundles: Matrix) -> int:
-        """The row of a bundle of about five items, mostly linked, with heavy arrows that were learned."""
-        size = sizes(bundles)
-        shortlist = np.argsort(np.where(size < 2, np.inf, np.abs(size - 4.6)), kind="stable")[:SHORTLIST]
-        some = bundles[shortlist]
-
-        def inner_sum(values: np.ndarray) -> np.ndarray:
-            arrows = csr_array(
-                (values, self._weights.indices, self._weights.indptr), shape=self._weights.shape
-            )
-            return ((some @ arrows) * some).sum(1)
-
-        full = np.maximum(size[shortlist], 5)
-        density = inner_sum(np.ones_like(self.lifts)) / (full * (full - 1))
-        learned = inner_sum(self._weights.data * np.log(self.lifts.clip(min=1)))
-        return int(shortlist[np.argmax(density * (0.2 + np.sqrt(learned)))])
-
-    def _outside(self, rows: Rows) -> InfluenceGraph:
-        focus = rows[np.argsort(self.degrees[rows] == 0, kind="stable")][:OUTSIDE_ITEMS].tolist()
-        pairs = [pair for item in focus for pair in self._strongest(item, OUTSIDE_NEIGHBOURS)]
-        return self._graph("outside", tuple(focus), pairs, int(self.degrees[rows].sum()))
-
-    def _strongest(self, item: int, count: int) -> list[tuple[int, int]]:
-        row = self._strengths[[item]]
-        return [(item, other) for other in row.indices[np.argsort(-row.data, kind="stable")[:count]].tolist()]
-
-    def _graph(
-        self,
-        kind: Literal["bundle", "outside", "item"],
-        focus: tuple[int, ...],
-        pairs: list[tuple[int, int]],
-        all_pairs: int,
-    ) -> InfluenceGraph:
-        graph: nx.DiGraph[int] = nx.DiGraph()
-        for item in (*focus, *(item for pair in pairs for item in pair)):
-            graph.add_node(item, degree=int(self.degrees[item]))
-        for pair in pairs:
-            for sender, receiver in (pair, pair[::-1]):
-                weight = float(self._weights[receiver, sender])
-                graph.add_edge(sender, receiver, weight=weight, lift=weight * int(self.degrees[receiver]))
-        heavier_first = [
-            (one, other) if graph[one][other]["weight"] >= graph[other][one]["weight"] else (other, one)
-            for one, other in sorted(pairs, key=lambda pair: -float(self._strengths[pair]))
-        ]
-        return InfluenceGraph(graph, kind, focus, heavier_first, all_pairs)
+        for edges, influence in zip(graphs, map(Influence, graphs), strict=True)
+    ]
+    return pd.concat(tables, ignore_index=True)

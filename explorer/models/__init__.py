@@ -1,4 +1,4 @@
-"""The completion models, by name."""
+"""The models of both tasks, by name."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,16 +7,26 @@ from pydantic import ValidationError
 
 from explorer.errors import InputError, problems
 from explorer.models.base import Config, Model
+from explorer.models.bpr import BPR
+from explorer.models.bunca import BunCa
+from explorer.models.bundle_ease import BundleEASE
+from explorer.models.bundle_popularity import BundlePopularity
 from explorer.models.clhe import CLHE
 from explorer.models.content import Content
 from explorer.models.copurchase import CoPurchase
+from explorer.models.crosscbr import CrossCBR
 from explorer.models.itemknn import ItemKNN
+from explorer.models.lightgcn import LightGCN
 from explorer.models.mpcnet import MPCNet
 from explorer.models.popularity import Popularity
 from explorer.models.ramen import RaMen
 
 MODELS: dict[str, type[Model[Any]]] = {
-    model.name: model for model in (RaMen, CLHE, MPCNet, ItemKNN, CoPurchase, Content, Popularity)
+    model.name: model
+    for model in (
+        *(RaMen, CLHE, MPCNet, ItemKNN, CoPurchase, Content, Popularity),
+        *(BunCa, CrossCBR, LightGCN, BPR, BundleEASE, BundlePopularity),
+    )
 }
 
 

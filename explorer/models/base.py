@@ -1,7 +1,7 @@
-"""What every completion model provides."""
+"""What every model provides. `completer.py` and `recommender.py` add each task's part."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
@@ -10,10 +10,9 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from explorer.data.dataset import MODALITIES, Modality
-from explorer.data.sparse import Matrix
+from explorer.data.dataset import MODALITIES, Modality, Task
+from explorer.data.sparse import Matrix, Rows
 from explorer.data.view import TrainingView
-from explorer.models.baskets import Baskets
 
 Share = Annotated[float, Field(ge=0, le=1)]
 DropRate = Annotated[float, Field(ge=0, lt=1)]
@@ -58,6 +57,8 @@ class NeuralConfig(Config):
     batch_size: PositiveInt = 256
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 1e-5
+    averaging: DropRate = 0.0
+    """Validate and keep a moving average of each epoch's weights; this is the share of the earlier ones."""
 
 
 class AttentionConfig(NeuralConfig, FeatureConfig):
@@ -77,6 +78,8 @@ class Shape:
 
     items: int
     feature_widths: dict[Modality, int]
+    users: int = 0
+    bundles: int = 0
 
 
 ConfigType = TypeVar("ConfigType", bound=Config)
@@ -84,11 +87,12 @@ NeuralConfigType = TypeVar("NeuralConfigType", bound=NeuralConfig)
 
 
 class Model(nn.Module, ABC, Generic[ConfigType]):
-    """Scores every item for sets of seeds. Masking, ranking and metrics happen elsewhere.
+    """Scores every candidate for a query. Masking, ranking and metrics happen elsewhere.
 
     Once fitted, a model needs only its parameters, `catalogue` and `facts`: these are what a run stores.
     """
 
+    task: ClassVar[Task]
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
@@ -99,12 +103,16 @@ class Model(nn.Module, ABC, Generic[ConfigType]):
         self.config = config
         self.shape = shape
         self.catalogue: dict[str, Tensor] = {}
-        """Item-side tensors, computed once."""
+        """The tensors that scoring reads, computed once."""
         self.facts: dict[str, Any] = {}
         """What was settled from the data, such as a graph's threshold."""
 
+    @property
+    def device(self) -> torch.device:
+        return next(iter(self.catalogue.values())).device
+
     @classmethod
-    def lacks(cls, config: ConfigType, modalities: Sequence[Modality], history: Matrix) -> str | None:
+    def lacks(cls, config: ConfigType, modalities: Sequence[Modality], view: TrainingView) -> str | None:
         """The input that the model needs and the dataset does not have, if any."""
         return None
 
@@ -118,20 +126,20 @@ class Model(nn.Module, ABC, Generic[ConfigType]):
         """Take in the training data. For a model that only counts, this is the whole fit."""
 
     @abstractmethod
-    def score(self, seeds: Baskets) -> Tensor:
-        """[queries, items]; higher is better."""
+    def answer(self, seeds: Matrix, users: Rows | None) -> Tensor:
+        """[queries, candidates]; higher is better. Each task's base class turns this into its `score`."""
 
 
 class NeuralModel(Model[NeuralConfigType]):
     """A model that the training loop fits by gradient descent."""
 
     @abstractmethod
-    def loss(self, bundles: Baskets) -> Tensor:
-        """The loss on a batch of training bundles."""
+    def losses(self, view: TrainingView, device: torch.device) -> Iterator[tuple[Tensor, int]]:
+        """One epoch: the loss and the size of each batch. The loop takes a step after each."""
 
     @abstractmethod
     def encode_catalogue(self) -> dict[str, Tensor]:
-        """The item-side tensors that `score` reads."""
+        """The tensors that `score` reads."""
 
     def undecayed(self) -> list[nn.Parameter]:
         """Parameters that weight decay leaves alone."""

@@ -22,12 +22,20 @@ class EdgeWeights:
     source: str
     """The baskets that the graph was counted from."""
     min_count: int
+    name: str = ""
+    """Tells a model's graphs apart, where it has several."""
 
 
 @runtime_checkable
 class ShowsInfluence(Protocol):
-    def edge_weights(self) -> EdgeWeights | None:
-        """None when the settings switch the graph off."""
+    def edge_weights(self) -> list[EdgeWeights]:
+        """One for each item graph that the settings leave on."""
+
+
+@runtime_checkable
+class ShowsScoreParts(Protocol):
+    def score_parts(self, user: int) -> dict[str, Tensor]:
+        """Named parts [bundles] that add up to the user's scores."""
 
 
 @runtime_checkable

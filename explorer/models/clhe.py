@@ -11,8 +11,9 @@ from torch.nn.functional import normalize, pad
 from explorer.data.dataset import Modality
 from explorer.data.sparse import Matrix, column_counts, entries, sizes
 from explorer.data.view import TrainingView
-from explorer.models.base import AttentionConfig, NeuralModel, Shape, lacks_features
+from explorer.models.base import AttentionConfig, Shape, lacks_features
 from explorer.models.baskets import Baskets
+from explorer.models.completer import NeuralCompleter
 from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, xavier
 from explorer.models.losses import catalogue_likelihood, contrasted_items, info_nce
 
@@ -45,7 +46,7 @@ class ThreeTokenEncoder(nn.Module):
         return self.attention.encode([content, self.ids, collaborative])
 
 
-class CLHE(NeuralModel[CLHEConfig]):
+class CLHE(NeuralCompleter[CLHEConfig]):
     name = "clhe"
     title = "CLHE"
     summary = "Attention over content, ID and purchase tokens"
@@ -61,7 +62,7 @@ class CLHE(NeuralModel[CLHEConfig]):
         self.bundle_head = nn.Linear(config.dim, config.dim)
 
     @classmethod
-    def lacks(cls, config: CLHEConfig, modalities: Sequence[Modality], history: Matrix) -> str | None:
+    def lacks(cls, config: CLHEConfig, modalities: Sequence[Modality], view: TrainingView) -> str | None:
         return lacks_features(config, modalities)
 
     def prepare(self, view: TrainingView) -> None:

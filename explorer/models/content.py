@@ -6,7 +6,6 @@ from pydantic import NonNegativeFloat
 from torch import Tensor
 
 from explorer.data.dataset import Modality
-from explorer.data.sparse import Matrix
 from explorer.data.view import TrainingView
 from explorer.models.base import FeatureConfig, lacks_features
 from explorer.models.baskets import Baskets
@@ -30,7 +29,7 @@ class Content(OverlapModel[ContentConfig]):
     config_type = ContentConfig
 
     @classmethod
-    def lacks(cls, config: ContentConfig, modalities: Sequence[Modality], history: Matrix) -> str | None:
+    def lacks(cls, config: ContentConfig, modalities: Sequence[Modality], view: TrainingView) -> str | None:
         return lacks_features(config, modalities)
 
     @classmethod

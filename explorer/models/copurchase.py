@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from torch import Tensor
 
 from explorer.data.dataset import Modality
-from explorer.data.sparse import Matrix
 from explorer.data.view import TrainingView
 from explorer.models.base import Config
 from explorer.models.baskets import Baskets
@@ -18,8 +17,8 @@ class CoPurchase(OverlapModel[Config]):
     summary = "Shares buyers with the seeds"
 
     @classmethod
-    def lacks(cls, config: Config, modalities: Sequence[Modality], history: Matrix) -> str | None:
-        return None if history.nnz else "user histories"
+    def lacks(cls, config: Config, modalities: Sequence[Modality], view: TrainingView) -> str | None:
+        return None if view.history.nnz else "user histories"
 
     def prepare(self, view: TrainingView) -> None:
         self.remember(view.history)

@@ -1,59 +1,86 @@
-"""The item graph, and the attention over it that RaMen and MPCNet share."""
+"""The item graph, and the attention over it that RaMen, MPCNet and BunCa share."""
 
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, embedding_bag, normalize
 
-from explorer.data.sparse import Matrix, cooccurrence_graph, entries
+from explorer.data.sparse import Matrix, cooccurrence_graph, entries, sizes
 from explorer.models.capabilities import EdgeWeights
 from explorer.models.edge_scores import edge_scores
 from explorer.models.layers import xavier
 
 
 class ItemGraph(nn.Module):
-    """Arrows sender -> receiver, sorted by receiver."""
+    """Arrows sender -> receiver, sorted by receiver.
 
+    Most of a large catalogue may have no neighbour, so arrows count places in `linked`, not item rows.
+    """
+
+    linked: Tensor
     offsets: Tensor
     senders: Tensor
     receivers: Tensor
+    item_offsets: Tensor
 
-    def build(self, baskets: Matrix, source: str, min_count: int | None) -> dict[str, Any]:
+    def __init__(self, key: str = "graph") -> None:
+        super().__init__()
+        self.key = key
+        """What its entries in the catalogue and the facts start with."""
+
+    def build(
+        self, baskets: Matrix, source: str, min_count: int | None, budget: int | None = None
+    ) -> dict[str, Any]:
         """Link items that share `min_count` baskets. Returns the facts that a run should keep."""
-        graph, min_count = cooccurrence_graph(baskets, min_count)
-        receivers, senders = entries(graph)
-        for name, values in {"offsets": graph.indptr, "senders": senders, "receivers": receivers}.items():
+        graph, min_count = cooccurrence_graph(baskets, min_count, budget)
+        linked = np.flatnonzero(sizes(graph))
+        receivers, senders = (np.searchsorted(linked, items) for items in entries(graph))
+        buffers = {
+            "linked": linked,
+            "offsets": graph.indptr[linked],
+            "senders": senders,
+            "receivers": receivers,
+            "item_offsets": graph.indptr,
+        }
+        for name, values in buffers.items():
             self.register_buffer(name, torch.as_tensor(values, dtype=torch.int64), persistent=False)
-        return {"graph_source": source, "graph_min_count": min_count, "graph_edges": graph.nnz}
+        facts = {"source": source, "min_count": min_count, "edges": graph.nnz}
+        return {f"{self.key}_{name}": value for name, value in facts.items()}
 
     def softmax(self, scores: Tensor) -> Tensor:
         """Over the arrows into each item. [edges] -> [edges]"""
-        per_item = scores.new_zeros(len(self.offsets) - 1)
+        per_item = scores.new_zeros(len(self.linked))
         peaks = per_item.scatter_reduce(0, self.receivers, scores.detach(), "amax", include_self=False)
         raised = (scores - peaks[self.receivers]).exp()
         return raised / per_item.index_add(0, self.receivers, raised).index_select(0, self.receivers)
 
     def gather(self, values: Tensor, weights: Tensor) -> Tensor:
-        """Each item's weighted sum of its senders' values. [items, dim], [edges] -> [items, dim]"""
-        return embedding_bag(self.senders, values, self.offsets[:-1], mode="sum", per_sample_weights=weights)
+        """Each item's weighted sum of its senders' values. [linked, dim], [edges] -> [linked, dim]"""
+        return embedding_bag(self.senders, values, self.offsets, mode="sum", per_sample_weights=weights)
 
     def with_weights(self, weights: Tensor) -> dict[str, Tensor]:
-        """Catalogue entries that `stored_weights` reads back."""
-        return {"graph.offsets": self.offsets, "graph.senders": self.senders, "graph.weights": weights}
+        """Catalogue entries that `stored` reads back, by item row."""
+        parts = {"offsets": self.item_offsets, "senders": self.linked[self.senders], "weights": weights}
+        return {f"{self.key}.{name}": part for name, part in parts.items()}
 
-
-def stored_weights(catalogue: Mapping[str, Tensor], facts: Mapping[str, Any], view_name: str) -> EdgeWeights:
-    offsets, senders, weights = (catalogue[f"graph.{part}"] for part in ("offsets", "senders", "weights"))
-    return EdgeWeights(offsets, senders, weights, view_name, facts["graph_source"], facts["graph_min_count"])
+    def stored(
+        self, catalogue: Mapping[str, Tensor], facts: Mapping[str, Any], view_name: str, name: str = ""
+    ) -> EdgeWeights:
+        offsets, senders, weights = (
+            catalogue[f"{self.key}.{part}"] for part in ("offsets", "senders", "weights")
+        )
+        source, min_count = facts[f"{self.key}_source"], facts[f"{self.key}_min_count"]
+        return EdgeWeights(offsets, senders, weights, view_name, source, min_count, name)
 
 
 class GraphAttention(nn.Module):
     """One context of RaMen's Eq. 5-6, which is one prospect of BunCa's Eq. 5-7.
 
     The arrow j -> i scores q . LeakyReLU(source t_j + target t_i + bias); item i takes the softmax-weighted
-    sum of source t_j. [items, dim] -> ([items, dim], weights [edges]).
+    sum of source t_j. [linked items, dim] -> (the same, weights [edges]).
     """
 
     def __init__(self, dim: int, weight_dropout: float, unit_inputs: bool) -> None:
@@ -77,7 +104,7 @@ class GraphAttention(nn.Module):
 class Prospects(nn.Module):
     """The mean of several `GraphAttention`s side by side: BunCa's prospects, or attention heads.
 
-    [items, dim] -> ([items, dim], weights [edges, count]).
+    [items, dim] -> ([items, dim], weights [edges, count]). Zero for an item with no neighbour.
     """
 
     def __init__(self, count: int, dim: int, weight_dropout: float, unit_inputs: bool) -> None:
@@ -85,5 +112,7 @@ class Prospects(nn.Module):
         self.each = nn.ModuleList(GraphAttention(dim, weight_dropout, unit_inputs) for _ in range(count))
 
     def forward(self, items: Tensor, graph: ItemGraph) -> tuple[Tensor, Tensor]:
-        gathered, weights = zip(*(prospect(items, graph) for prospect in self.each), strict=True)
-        return torch.stack(gathered).mean(0), torch.stack(weights, 1)
+        linked = items.index_select(0, graph.linked)
+        gathered, weights = zip(*(prospect(linked, graph) for prospect in self.each), strict=True)
+        mean = torch.zeros_like(items).index_add_(0, graph.linked, torch.stack(gathered).mean(0))
+        return mean, torch.stack(weights, 1)

@@ -5,10 +5,11 @@ from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from explorer.data.view import TrainingView
-from explorer.models.base import DropRate, NeuralConfig, NeuralModel, Shape, Share
+from explorer.models.base import DropRate, NeuralConfig, Shape, Share
 from explorer.models.baskets import Baskets
 from explorer.models.capabilities import EdgeWeights
-from explorer.models.graph import ItemGraph, Prospects, stored_weights
+from explorer.models.completer import NeuralCompleter
+from explorer.models.graph import ItemGraph, Prospects
 from explorer.models.layers import xavier
 from explorer.models.losses import catalogue_likelihood
 
@@ -25,7 +26,7 @@ class MPCNetConfig(NeuralConfig):
     embedding_dropout: DropRate = 0.4
 
 
-class MPCNet(NeuralModel[MPCNetConfig]):
+class MPCNet(NeuralCompleter[MPCNetConfig]):
     """BunCa's Eq. 3-8 on the training bundles' graph; the mean of the seeds predicts the rest of a bundle."""
 
     name = "mpcnet"
@@ -62,8 +63,8 @@ class MPCNet(NeuralModel[MPCNetConfig]):
         scores[seeds.mask.nonzero()[:, 0], seeds.items[seeds.mask]] = torch.finfo(scores.dtype).min
         return catalogue_likelihood(scores, hidden)
 
-    def edge_weights(self) -> EdgeWeights | None:
-        return stored_weights(self.catalogue, self.facts, "prospect") if self.config.alpha else None
+    def edge_weights(self) -> list[EdgeWeights]:
+        return [self.graph.stored(self.catalogue, self.facts, "prospect")] if self.config.alpha else []
 
 
 def _scores(items: Tensor, seeds: Baskets) -> Tensor:

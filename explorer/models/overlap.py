@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from explorer.data.sparse import Matrix
-from explorer.models.base import ConfigType, Model
+from explorer.models.base import ConfigType
 from explorer.models.baskets import Baskets
+from explorer.models.completer import Completer
 
 
-class OverlapModel(Model[ConfigType]):
+class OverlapModel(Completer[ConfigType]):
     """Scores seeds @ M^T @ M for a sparse M [baskets or words, items], never forming [items, items]."""
 
     def remember(self, matrix: Matrix) -> None:

@@ -5,11 +5,12 @@ from torch import Tensor
 
 from explorer.data.sparse import column_counts
 from explorer.data.view import TrainingView
-from explorer.models.base import Config, Model
+from explorer.models.base import Config
 from explorer.models.baskets import Baskets
+from explorer.models.completer import Completer
 
 
-class Popularity(Model[Config]):
+class Popularity(Completer[Config]):
     name = "popularity"
     title = "Popularity"
     summary = "How many training bundles hold the item"

@@ -9,12 +9,12 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, normalize
 
 from explorer.data.dataset import Modality
-from explorer.data.sparse import Matrix
 from explorer.data.view import TrainingView
-from explorer.models.base import AttentionConfig, DropRate, NeuralModel, Shape, Share, lacks_features
+from explorer.models.base import AttentionConfig, DropRate, Shape, Share, lacks_features
 from explorer.models.baskets import Baskets
 from explorer.models.capabilities import EdgeWeights
-from explorer.models.graph import ItemGraph, Prospects, stored_weights
+from explorer.models.completer import NeuralCompleter
+from explorer.models.graph import ItemGraph, Prospects
 from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, xavier
 from explorer.models.losses import catalogue_likelihood, contrasted_items, info_nce
 
@@ -65,7 +65,7 @@ class RaMenConfig(AttentionConfig):
         return super().departures() | self.model_dump(include=self.model_fields_set & set(GRAPH_LED))
 
 
-class RaMen(NeuralModel[RaMenConfig]):
+class RaMen(NeuralCompleter[RaMenConfig]):
     name = "ramen"
     title = "RaMen"
     summary = "Item content, an item graph and learned hyperedges"
@@ -89,8 +89,8 @@ class RaMen(NeuralModel[RaMenConfig]):
         self.hyperedges = nn.ParameterDict({kind: xavier(config.hyperedges, dim) for kind in self.modalities})
 
     @classmethod
-    def lacks(cls, config: RaMenConfig, modalities: Sequence[Modality], history: Matrix) -> str | None:
-        if config.graph == "users" and not history.nnz:
+    def lacks(cls, config: RaMenConfig, modalities: Sequence[Modality], view: TrainingView) -> str | None:
+        if config.graph == "users" and not view.history.nnz:
             return "user histories (graph=users)"
         return lacks_features(config, modalities)
 
@@ -196,8 +196,8 @@ class RaMen(NeuralModel[RaMenConfig]):
             loss = loss + config.bundle_contrast * info_nce(explicit, implicit, config.contrast_temperature)
         return loss
 
-    def edge_weights(self) -> EdgeWeights | None:
-        return stored_weights(self.catalogue, self.facts, "layer") if self.config.beta else None
+    def edge_weights(self) -> list[EdgeWeights]:
+        return [self.graph.stored(self.catalogue, self.facts, "layer")] if self.config.beta else []
 
     def item_hyperedge_logits(self) -> dict[Modality, Tensor]:
         temperature = self.config.membership_temperature

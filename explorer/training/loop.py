@@ -14,7 +14,6 @@ from explorer.data.view import TrainingView
 from explorer.errors import InputError
 from explorer.evaluation.metrics import evaluate
 from explorer.models.base import Config, Model, NeuralModel, Shape
-from explorer.models.baskets import Baskets
 from explorer.progress import Progress
 from explorer.training.seeding import repeatable
 
@@ -38,7 +37,8 @@ def fit(
     progress: Progress,
 ) -> Fitted:
     """Fit each of the model's candidate settings, and return the best on validation, on the CPU."""
-    shape = Shape(view.items, {kind: features.vectors.shape[1] for kind, features in view.features.items()})
+    widths = {kind: features.vectors.shape[1] for kind, features in view.features.items()}
+    shape = Shape(view.items, widths, *view.user_bundles.shape)
     candidates = model_type.candidates(config, view)
 
     def fit_one(number: int, candidate: Config) -> Fitted:
@@ -67,14 +67,19 @@ def _descend(
     history: list[dict[str, float]] = []
     best_metrics: dict[str, float] = {}
     best_epoch, best_weights = 0, model.state_dict()
+    averaged: dict[str, torch.Tensor] = {}
     for epoch in range(1, config.epochs + 1):
         started = time.perf_counter()
         loss = _train_epoch(model, optimiser, view, device)
         seconds = time.perf_counter() - started
+        latest = copy.deepcopy(model.state_dict())
+        averaged = {name: one.lerp(averaged.get(name, one), config.averaging) for name, one in latest.items()}
+        model.load_state_dict(averaged)
         metrics = evaluate(model.freeze(), valid)
+        model.load_state_dict(latest)
         history.append({"epoch": epoch, "loss": loss, "seconds": seconds, **metrics})
         if not best_metrics or merit(metrics) > merit(best_metrics):
-            best_epoch, best_metrics, best_weights = epoch, metrics, copy.deepcopy(model.state_dict())
+            best_epoch, best_metrics, best_weights = epoch, metrics, averaged
         bar.set_postfix_str(f"validation Recall@20 {best_metrics['recall@20']:.3f}", refresh=False)
         bar.update()
         if epoch - best_epoch >= config.patience:
@@ -98,14 +103,14 @@ def _train_epoch(
     model: NeuralModel[Any], optimiser: torch.optim.Adam, view: TrainingView, device: torch.device
 ) -> float:
     model.train()
-    losses = []
-    for rows in torch.randperm(view.bundles.shape[0]).split(model.config.batch_size):
+    totals, count = [], 0
+    for loss, size in model.losses(view, device):
         optimiser.zero_grad()
-        loss = model.loss(Baskets.of(view.bundles[rows.numpy()], device))
         loss.backward()
         optimiser.step()
-        losses.append(loss.detach() * len(rows))
-    mean = torch.stack(losses).sum() / view.bundles.shape[0]
+        totals.append(loss.detach() * size)
+        count += size
+    mean = torch.stack(totals).sum() / count
     if not mean.isfinite():
         raise InputError(f"The loss of {model.name} is no longer a number. Try a lower learning_rate.")
     return float(mean)

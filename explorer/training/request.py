@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from explorer.data.dataset import Task
 from explorer.errors import InputError, whole_number
 from explorer.models import configure, model_type
 from explorer.models.base import Config
@@ -24,6 +25,10 @@ class Request:
         return cls(
             model_type(model).name, whole_number("The seed", seed, least=0), configure(model, settings), name
         )
+
+    @property
+    def task(self) -> Task:
+        return model_type(self.model).task
 
     @property
     def settings(self) -> dict[str, Any]:

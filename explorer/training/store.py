@@ -14,13 +14,15 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load, save
 
+from explorer.data.dataset import Dataset
 from explorer.errors import InputError
 from explorer.models import MODELS, configure, model_type
 from explorer.models.base import Model, Shape
 from explorer.training.record import FORMAT_VERSION, Record
 from explorer.training.seeding import repeatable
 
-RECORD, ITEMS, WEIGHTS, CATALOGUE = "run.json", "items.json", "weights.safetensors", "catalogue.safetensors"
+RECORD, WEIGHTS, CATALOGUE = "run.json", "weights.safetensors", "catalogue.safetensors"
+ID_FILES = {"completion": ["items.json"], "recommendation": ["items.json", "users.json", "bundles.json"]}
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ class RunStore:
                     self._reported.add(folder)
         return found
 
-    def save(self, record: Record, model: Model[Any], item_ids: list[str]) -> None:
+    def save(self, record: Record, model: Model[Any], dataset: Dataset) -> None:
         """Store the run, unless another process has stored one of that name meanwhile."""
         readable = re.sub(r"[^A-Za-z0-9=]+", "-", record.name)[:60].strip("-") or "run"
         folder = self.folder / f"{readable}-{hashlib.sha256(record.name.encode()).hexdigest()[:8]}"
@@ -53,7 +55,9 @@ class RunStore:
         try:
             _write(draft / WEIGHTS, save(model.state_dict()))
             _write(draft / CATALOGUE, save({name: one.contiguous() for name, one in model.catalogue.items()}))
-            _write(draft / ITEMS, json.dumps(item_ids).encode())
+            indexes = dataset.item_ids, dataset.user_ids, dataset.bundle_ids
+            for name, ids in zip(ID_FILES[model.task], indexes, strict=False):
+                _write(draft / name, json.dumps(ids.tolist()).encode())
             _write(draft / RECORD, record.model_dump_json(indent=1).encode())
             if folder.exists() and folder not in self.records():
                 folder.rename(self.folder / f".unreadable-{uuid.uuid4().hex}")
@@ -67,9 +71,10 @@ class RunStore:
 
 def load_model(folder: Path, record: Record) -> Model[Any]:
     """The run's model, on the CPU and ready to score. It needs nothing but the folder."""
-    shape = Shape(len(json.loads((folder / ITEMS).read_bytes())), record.feature_widths)
+    kind = model_type(record.model)
+    items, *others = (len(json.loads((folder / name).read_bytes())) for name in ID_FILES[kind.task])
     with repeatable(record.seed, torch.device("cpu")):  # building a model draws its initial weights
-        model = model_type(record.model)(configure(record.model, record.config), shape)
+        model = kind(configure(record.model, record.config), Shape(items, record.feature_widths, *others))
     model.load_state_dict(load((folder / WEIGHTS).read_bytes()))
     model.catalogue = load((folder / CATALOGUE).read_bytes())
     model.facts = record.facts
@@ -82,8 +87,9 @@ def _read_record(folder: Path) -> Record:
         if content["format_version"] <= FORMAT_VERSION and content["model"] in MODELS:
             for name in (WEIGHTS, CATALOGUE):
                 safe_open(folder / name, "pt")  # checks the header against the file's length
-            if not (folder / ITEMS).read_bytes().endswith(b"]"):
-                raise ValueError(f"{ITEMS} is cut short")
+            for name in ID_FILES[MODELS[content["model"]].task]:
+                if not (folder / name).read_bytes().endswith(b"]"):
+                    raise ValueError(f"{name} is cut short")
             return Record.model_validate(content)
     except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
         raise InputError(f"The run in {folder} is damaged ({str(error).splitlines()[0]}).") from error

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import Dataset, PairParts
 from explorer.data.readers.assemble import item_table
 from explorer.data.readers.files import read_text
 from explorer.data.readers.numbered import numbered_ids, read_lists
@@ -33,4 +33,5 @@ def read_crosscbr(folder: Path) -> Dataset:
         user_items=read_lists(folder / "user_item.txt", (users, items), width=2),
         user_bundles=(train + tune + test).sign(),
         photo_folder=folder,
+        supplied_pairs=PairParts(train, tune, test),
     )

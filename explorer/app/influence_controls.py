@@ -1,0 +1,107 @@
+"""The Influence page's choices: whose weights, which of them, and how many."""
+
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import streamlit as st
+
+from explorer.insight.influence import Influence, Measure, edge_weights
+from explorer.insight.influence_graph import Limits
+from explorer.models.capabilities import EdgeWeights
+from explorer.training.run import Run
+
+Option = TypeVar("Option", bound=str)
+
+RUN_KEY = "influence_run"
+MATRIX_ITEMS = 12
+MEASURES: list[Measure] = ["lift", "weight"]
+THRESHOLDS = {
+    "lift": [0, 1, 1.05, 1.1, 1.2, 1.3, 1.5, 2, 3, 5, 10],
+    "weight": [0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9],
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    run: Run
+    graph: int
+    view: int | None
+    measure: Measure
+    limits: Limits
+    as_matrix: bool
+
+    @property
+    def edges(self) -> EdgeWeights:
+        return edge_weights(self.run)[self.graph]
+
+    @property
+    def influence(self) -> Influence:
+        return influence_of(self.run, self.graph, self.view, self.measure)
+
+
+@st.cache_resource(show_spinner=False, max_entries=16, hash_funcs={Run: id})
+def influence_of(run: Run, graph: int, view: int | None, measure: Measure) -> Influence:
+    return Influence(edge_weights(run)[graph], view, measure)
+
+
+def weight_controls(run: Run) -> Choices:
+    graphs = edge_weights(run)
+    graph = _choose_graph(graphs)
+    view = _choose_view(graphs[graph])
+    measure = _switch(
+        "Strength by", MEASURES, "It ranks the pairs, sets the arrows' width and picks the anchor."
+    )
+    threshold = st.select_slider(
+        "Threshold",
+        THRESHOLDS[measure],
+        format_func=lambda value: f"{'×' * (measure == 'lift')}{value:g}" if value else "None",
+        help=f"Shows the pairs in which at least one arrow reaches this {measure}.",
+        width=200,
+        key=f"least_{measure}",
+        persist_state="session",
+    )
+    as_matrix = _switch("Show as", ["graph", "matrix"]) == "matrix"
+    pairs = st.number_input(
+        "Pairs (1–15)", 1, 15, 7, key="pairs", width=130, disabled=as_matrix, persist_state="session"
+    )
+    limits = Limits(pairs, threshold=threshold)
+    if as_matrix:
+        limits = replace(limits, pairs=MATRIX_ITEMS**2, items=MATRIX_ITEMS)
+    return Choices(run, graph, view, measure, limits, as_matrix)
+
+
+def _switch(label: str, options: list[Option], help: str | None = None) -> Option:
+    return st.segmented_control(
+        label,
+        options,
+        default=options[0],
+        required=True,
+        format_func=lambda option: option[0].upper() + option[1:],
+        help=help,
+        size="large",
+        key=f"{label} {options}",
+        persist_state="session",
+    )
+
+
+def _choose_graph(graphs: list[EdgeWeights]) -> int:
+    if not graphs[0].name:
+        return 0
+    names = [graph.name for graph in graphs]
+    sources = " ".join(f"{graph.name} links items that share {graph.source}." for graph in graphs)
+    return names.index(_switch("Sub-view", names, sources))
+
+
+def _choose_view(edges: EdgeWeights) -> int | None:
+    views = {f"{edges.view_name.capitalize()} {view + 1}": view for view in range(edges.weights.shape[1])}
+    options: dict[str, int | None] = {"Mean": None, **views} if len(views) > 1 else {**views}
+    chosen = st.selectbox(
+        "Weights",
+        list(options),
+        help=f"Each {edges.view_name} learns its own weights for the same links.",
+        disabled=len(options) == 1,
+        width=130,
+        key=f"{len(views)}_{edges.view_name}s",
+        persist_state="session",
+    )
+    return options[chosen]

@@ -1,0 +1,58 @@
+"""Weights in rows and columns: the content of the `pairs` and `weights` views."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from explorer.app.influence_controls import Choices
+from explorer.app.shelves import Card, describe
+from explorer.data.dataset import Dataset
+from explorer.figures.influence import lift_text, weight_text
+from explorer.insight.influence import STRONG_WEIGHT, Arrow, Influence
+from explorer.insight.influence_graph import InfluenceGraph, weight_matrix
+
+
+def open_item(_: str, item: int) -> None:
+    st.session_state["centre"] = (item, None)
+
+
+def pair_content(dataset: Dataset, influence: Influence, one: int, other: int) -> dict[str, Any]:
+    arrows = filter(None, (influence.arrow(one, other), influence.arrow(other, one)))
+    return {
+        "cards": [describe(dataset, Card(item, action="open")) for item in (one, other)],
+        "arrows": [
+            {
+                "weight": weight_text(arrow.weight),
+                "lift": lift_text(arrow.lift),
+                "strong": arrow.weight >= STRONG_WEIGHT,
+            }
+            for arrow in arrows
+        ],
+    }
+
+
+def matrix_content(
+    dataset: Dataset, choices: Choices, shown: InfluenceGraph, hidden: Collection[int]
+) -> dict[str, Any]:
+    items = list(shown.graph)
+    rows = weight_matrix(choices.influence, items, choices.limits.threshold)
+    heaviest = max((arrow.weight for row in rows for arrow in row if arrow), default=0) or 1
+
+    def cell(arrow: Arrow) -> dict[str, Any]:
+        weight, lift = weight_text(arrow.weight), lift_text(arrow.lift)
+        if shown.measure == "weight":
+            return {"text": weight, "aside": lift, "shade": arrow.weight / heaviest}
+        # A fixed scale, so that nearly even weights look it.
+        return {"text": lift, "aside": weight, "shade": float(np.log2(np.clip(arrow.lift, 0.5, 2)))}
+
+    anchor = shown.anchor and shown.anchor.item
+    cards = [
+        Card(item, "hidden" if item in hidden else "plain", "Anchor" * (item == anchor), action="open")
+        for item in items
+    ]
+    return {
+        "items": [describe(dataset, card) for card in cards],
+        "rows": [[arrow and cell(arrow) for arrow in row] for row in rows],
+    }

@@ -1,0 +1,43 @@
+// Users' text enters the page only as text nodes and attribute values, never as HTML.
+const ACTIONS = {
+  add: ["+", "Add to the bundle"],
+  remove: ["×", "Remove from the bundle"],
+  open: ["↗", "Show its graph"],
+}
+
+function element(tag, className, ...children) {
+  const node = document.createElement(tag)
+  node.className = className
+  node.append(...children.filter(Boolean))
+  return node
+}
+
+function face(item) {
+  if (item.image) return Object.assign(element("img", ""), { src: item.image, alt: "" })
+  const kind = item.title === item.id ? "words bare" : "words"
+  return element("span", kind, element("b", "", item.title), element("small", "", item.category))
+}
+
+function card(item, click) {
+  const [sign, verb] = ACTIONS[item.action] ?? []
+  const node = element(
+    verb ? "button" : "div",
+    `card ${item.look}`,
+    element(
+      "span",
+      "tile",
+      face(item),
+      item.corner && element("span", "corner", item.corner),
+      item.look === "hit" && element("span", "tick", "✓"),
+      sign && element("span", "action", sign),
+    ),
+    element("span", "caption", item.image ? item.title : item.title !== item.id && `id ${item.id}`),
+  )
+  node.dataset.id = item.id
+  node.title = [item.title, [item.category, `id ${item.id}`].filter(Boolean).join(" · "), item.detail, verb]
+    .filter(Boolean)
+    .join("\n")
+  node.setAttribute("aria-label", node.title)
+  if (verb) node.onclick = (event) => click(event, item)
+  return node
+}

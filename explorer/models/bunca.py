@@ -1,0 +1,140 @@
+"""BunCa: Bundle Recommendation with Item-level Causation-enhanced Multi-view Learning, Eq. 1-19."""
+
+import torch
+from torch import Tensor, nn
+
+from explorer.data.sparse import Matrix, cooccurrence_graph
+from explorer.data.view import TrainingView
+from explorer.models.base import Shape
+from explorer.models.bunca_config import BunCaConfig
+from explorer.models.capabilities import EdgeWeights
+from explorer.models.graph import ItemGraph, Prospects
+from explorer.models.multi_view import ItemView, MultiView, View, by_name
+from explorer.models.recommender import Triples
+
+# Thresholds that are not given aim at these sizes.
+EDGES_PER_ITEM = 10
+PEER_EDGES_PER_PAIR = 0.25
+
+SUB_VIEWS = {"bc": "BC", "up": "UP"}
+
+
+class BunCa(MultiView[BunCaConfig]):
+    name = "bunca"
+    title = "BunCa"
+    summary = "Users and bundles seen directly, and through directed item weights"
+    config_type = BunCaConfig
+
+    def __init__(self, config: BunCaConfig, shape: Shape) -> None:
+        super().__init__(config, shape)
+        self.bundle_construction = ItemView(config)
+        self.graphs = {key: ItemGraph(key) for key in SUB_VIEWS}
+        for key, graph in self.graphs.items():
+            self.add_module(f"{key}_graph", graph)
+        learns = config.scorer == "learning"
+        self.mpcnets = nn.ModuleDict(
+            {
+                key: Prospects(config.prospects, config.dim, config.attention_dropout, learns)
+                for key in SUB_VIEWS
+            }
+        )
+
+    def undecayed(self) -> list[nn.Parameter]:
+        return list(self.mpcnets.parameters()) if self.config.scorer == "learning" else []
+
+    def prepare(self, view: TrainingView) -> None:
+        config, pairs = self.config, view.user_bundles
+        self.bundle_level.connect(  # section 3.1.2
+            pairs,
+            self._peers("user", pairs.T.tocsr(), config.user_min_count),
+            self._peers("bundle", pairs, config.bundle_min_count),
+        )
+        self.user_preference.connect(view.user_items, view.bundles)  # section 3.1.3
+        self.bundle_construction.connect(view.bundles, view.user_items)
+        budget = EDGES_PER_ITEM * view.items
+        source = "user histories" if view.history.nnz else "users' training bundles"
+        self.facts |= self.graphs["up"].build(view.user_items, source, config.up_min_count, budget)  # Eq. 3-4
+        self.facts |= self.graphs["bc"].build(view.bundles, "bundles", config.bc_min_count, budget)
+
+    def _peers(self, kind: str, baskets: Matrix, min_count: int | None) -> Matrix | None:
+        """The user-user or bundle-bundle edges of the Cohesive View."""
+        if not self.config.peer_edges:
+            return None
+        budget = max(2, round(PEER_EDGES_PER_PAIR * baskets.nnz))
+        graph, min_count = cooccurrence_graph(baskets, min_count, budget)
+        self.facts |= {f"{kind}_min_count": min_count, f"{kind}_edges": graph.nnz}
+        return graph
+
+    def enhanced_items(self, sub_view: str) -> tuple[Tensor, Tensor]:
+        """Eq. 5-8: the items [items, dim] that a sub-view starts from, and its weights [edges, prospects]."""
+        gathered, weights = self.mpcnets[sub_view](self.items, self.graphs[sub_view])
+        return self.items.lerp(gathered, self.config.alpha), weights
+
+    def views(self) -> tuple[dict[str, View], dict[str, Tensor]]:
+        """The Cohesive View and both sub-views of the Coherent View; and each sub-view's item weights."""
+        up_items, up_weights = self.enhanced_items("up")
+        bc_items, bc_weights = self.enhanced_items("bc")
+        bc_bundles, bc_users = self.bundle_construction(self.bundles, bc_items)  # Eq. 10
+        views = {
+            "cohesive": View(*self.bundle_level(self.users, self.bundles)),  # Eq. 1-2
+            "up": View(*self.user_preference(self.users, up_items)),  # Eq. 9
+            "bc": View(bc_users, bc_bundles),
+        }
+        return views, {"up": up_weights, "bc": bc_weights}
+
+    def coherent(self, views: dict[str, View]) -> View:
+        """Eq. 11."""
+        return View(*(up.lerp(bc, self.config.beta) for up, bc in zip(views["up"], views["bc"], strict=True)))
+
+    def fused(self, cohesive: View, coherent: View) -> View:
+        """Eq. 16."""
+        return View(
+            *(
+                torch.cat([self.config.mu * one, other], 1)
+                for one, other in zip(cohesive, coherent, strict=True)
+            )
+        )
+
+    def contrastive_loss(self, cohesive: View, coherent: View, batch: Triples) -> Tensor | float:
+        """Eq. 12-15. A term of weight zero is skipped."""
+        gamma, temperature = self.config.gamma, self.config.contrast_temperature
+        combined = View(*map(torch.add, cohesive, coherent)) if gamma < 1 else None  # Eq. 13
+        discrete = gamma and cohesive.contrast(coherent, batch, temperature)  # Eq. 12
+        # Eq. 14 is InfoNCE of a view against itself: a vector's cosine with itself is the numerator's 1.
+        concrete = combined.contrast(combined, batch, temperature) if combined else 0
+        return gamma * discrete + (1 - gamma) * concrete
+
+    def loss(self, batch: Triples) -> Tensor:
+        """Eq. 17-19. The optimiser's weight decay is the last term of Eq. 19."""
+        views, _ = self.views()
+        cohesive, coherent = views["cohesive"], self.coherent(views)
+        loss = batch.ranking_loss(*self.fused(cohesive, coherent))
+        if self.config.contrast:
+            loss = loss + self.config.contrast * self.contrastive_loss(cohesive, coherent, batch)
+        return loss
+
+    def encode_catalogue(self) -> dict[str, Tensor]:
+        views, weights = self.views()
+        catalogue = self.fused(views["cohesive"], self.coherent(views))._asdict() | by_name(views)
+        for key, graph in self.graphs.items():
+            catalogue |= graph.with_weights(weights[key])
+        return catalogue
+
+    def score_parts(self, user: int) -> dict[str, Tensor]:
+        """Eq. 17, with Eq. 11 and 16 multiplied out."""
+        cohesive, up, bc = map(self.stored_view, ("cohesive", "up", "bc"))
+        beta = self.config.beta
+        return {
+            "Cohesive": self.config.mu**2 * cohesive.scores(user, cohesive),
+            "UP": (1 - beta) ** 2 * up.scores(user, up),
+            "BC": beta**2 * bc.scores(user, bc),
+            "UP × BC": beta * (1 - beta) * (up.scores(user, bc) + bc.scores(user, up)),
+        }
+
+    def edge_weights(self) -> list[EdgeWeights]:
+        shares = {"bc": self.config.beta, "up": 1 - self.config.beta}
+        return [
+            graph.stored(self.catalogue, self.facts, "prospect", SUB_VIEWS[key])
+            for key, graph in self.graphs.items()
+            if self.config.alpha and shares[key]
+        ]

@@ -1,0 +1,68 @@
+"""EASE (Steck 2019), the closed-form linear autoencoder, on user-bundle pairs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from pydantic import PositiveFloat, PositiveInt
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+from explorer.data.dataset import Modality
+from explorer.data.sparse import column_counts
+from explorer.data.view import TrainingView
+from explorer.errors import InputError
+from explorer.models.base import Config
+from explorer.models.recommender import Recommender
+
+
+class BundleEASEConfig(Config):
+    penalty: PositiveFloat | None = None
+    """The L2 penalty, lambda."""
+    most_bundles: PositiveInt = 12_000
+    """The limit on bundles with a training user: the weights are a dense square of that side."""
+
+
+class BundleEASE(Recommender[BundleEASEConfig]):
+    name = "bundle-ease"
+    title = "Bundle EASE"
+    summary = "A linear map from the user's bundles to all others"
+    config_type = BundleEASEConfig
+
+    @classmethod
+    def lacks(
+        cls, config: BundleEASEConfig, modalities: Sequence[Modality], view: TrainingView
+    ) -> str | None:
+        if np.count_nonzero(column_counts(view.user_bundles)) > config.most_bundles:
+            return f"a catalogue of at most {config.most_bundles:,} bundles with users (most_bundles)"
+        return super().lacks(config, modalities, view)
+
+    @classmethod
+    def candidates(cls, config: BundleEASEConfig, view: TrainingView) -> list[BundleEASEConfig]:
+        return config.grid(penalty=(30.0, 100.0, 300.0, 1000.0))
+
+    def prepare(self, view: TrainingView) -> None:
+        taken = np.flatnonzero(column_counts(view.user_bundles))
+        pairs = view.user_bundles[:, taken]
+        gram = torch.from_numpy((pairs.T @ pairs).toarray())
+        gram.diagonal().add_(self.config.penalty or 0)
+        factor, failed = torch.linalg.cholesky_ex(gram)
+        if failed:
+            raise InputError(f"{self.name} has no solution with so small a penalty. Raise it.")
+        precision = torch.cholesky_inverse(factor, out=gram)
+        self.catalogue = {
+            "weights": precision.div_(-precision.diagonal()).fill_diagonal_(0).contiguous(),
+            "taken": torch.as_tensor(taken),
+            "pairs.columns": torch.as_tensor(pairs.indices.astype(np.int64)),
+            "pairs.offsets": torch.as_tensor(pairs.indptr.astype(np.int64)),
+        }
+
+    def score(self, users: Tensor) -> Tensor:
+        offsets = self.catalogue["pairs.offsets"]
+        counts = offsets[users + 1] - offsets[users]
+        starts = counts.cumsum(0) - counts
+        places = torch.arange(int(counts.sum())) + (offsets[users] - starts).repeat_interleave(counts)
+        found = embedding_bag(
+            self.catalogue["pairs.columns"][places], self.catalogue["weights"], starts, mode="sum"
+        )
+        return found.new_zeros(len(users), self.shape.bundles).index_copy_(1, self.catalogue["taken"], found)

@@ -1,0 +1,93 @@
+"""What CrossCBR and BunCa share: a view of user-bundle pairs, and views that go through items."""
+
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from explorer.data.sparse import Matrix, sizes
+from explorer.data.view import TrainingView
+from explorer.models.base import DropRate, Shape
+from explorer.models.layers import xavier
+from explorer.models.losses import batch_contrast
+from explorer.models.propagation import MeanPooling, Propagation
+from explorer.models.recommender import NeuralRecommender, PairwiseConfig, Triples
+
+
+class MultiViewConfig(PairwiseConfig):
+    learning_rate: PositiveFloat = 3e-3
+    weight_decay: NonNegativeFloat = 1e-4
+    layers: PositiveInt = 1
+    """H, BunCa's Eq. 2."""
+    contrast: NonNegativeFloat = 0.04
+    """Lambda 1, BunCa's Eq. 19."""
+    contrast_temperature: PositiveFloat = 0.25
+    """Tau, BunCa's Eq. 12."""
+    bundle_edge_dropout: DropRate = 0.2
+    """On the user-bundle graph."""
+    item_edge_dropout: DropRate = 0.2
+    """On the graphs of users and of bundles with their items."""
+    pooling_dropout: DropRate = 0.2
+
+
+MultiViewConfigType = TypeVar("MultiViewConfigType", bound=MultiViewConfig)
+
+
+class View(NamedTuple):
+    """One view's embeddings: [users, dim] and [bundles, dim]."""
+
+    users: Tensor
+    bundles: Tensor
+
+    def scores(self, user: int, other: "View") -> Tensor:
+        """This view of the user against the other view of every bundle."""
+        return other.bundles @ self.users[user]
+
+    def contrast(self, other: "View", batch: Triples, temperature: float) -> Tensor:
+        """The mean of InfoNCE between the two views over the batch's users, and over their bundles."""
+        users = batch_contrast(self.users, other.users, batch.users, temperature)
+        return (users + batch_contrast(self.bundles, other.bundles, batch.taken, temperature)) / 2
+
+
+class ItemView(nn.Module):
+    """Propagates between items and one kind of owner, and pools the items for the other kind.
+
+    ([owners, dim], [items, dim]) -> ([owners, dim], [others, dim])
+    """
+
+    def __init__(self, config: MultiViewConfig) -> None:
+        super().__init__()
+        self.propagation = Propagation(config.layers, config.item_edge_dropout)
+        self.pooling = MeanPooling(config.pooling_dropout)
+
+    def connect(self, owner_items: Matrix, other_items: Matrix) -> None:
+        self.propagation.connect(owner_items)
+        self.pooling.build(other_items)
+
+    def forward(self, owners: Tensor, items: Tensor) -> tuple[Tensor, Tensor]:
+        owners, items = self.propagation(owners, items)
+        return owners, self.pooling(items)
+
+
+class MultiView(NeuralRecommender[MultiViewConfigType]):
+    def __init__(self, config: MultiViewConfigType, shape: Shape) -> None:
+        super().__init__(config, shape)
+        self.users = xavier(shape.users, config.dim)
+        self.bundles = xavier(shape.bundles, config.dim)
+        self.items = xavier(shape.items, config.dim)
+        self.bundle_level = Propagation(config.layers, config.bundle_edge_dropout)
+        self.user_preference = ItemView(config)
+
+    @classmethod
+    def known_users(cls, view: TrainingView) -> NDArray[np.bool_]:
+        return super().known_users(view) | (sizes(view.history) > 0)
+
+    def stored_view(self, name: str) -> View:
+        return View(*(self.catalogue[f"{name}.{side}"] for side in View._fields))
+
+
+def by_name(views: dict[str, View]) -> dict[str, Tensor]:
+    """Catalogue entries that `stored_view` reads back."""
+    return {f"{name}.{side}": table for name, view in views.items() for side, table in view._asdict().items()}

@@ -1,0 +1,127 @@
+"""LightGCN propagation and mean pooling over fixed sparse graphs, with edge dropout."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from scipy.sparse import block_array, csr_array
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag
+
+from explorer.data.sparse import Matrix, column_counts, entries, incidence, sizes
+
+
+class _Rows(NamedTuple):
+    """A CSR matrix as tensors."""
+
+    columns: Tensor
+    offsets: Tensor
+    values: Tensor
+
+    @classmethod
+    def of(cls, matrix: Matrix, like: Tensor) -> "_Rows":
+        columns, offsets = (
+            torch.as_tensor(part.astype(np.int64), device=like.device)
+            for part in (matrix.indices, matrix.indptr[:-1])
+        )
+        return cls(columns, offsets, torch.as_tensor(matrix.data).to(like))
+
+    def times(self, dense: Tensor) -> Tensor:
+        return embedding_bag(self.columns, dense, self.offsets, mode="sum", per_sample_weights=self.values)
+
+
+class _Product(torch.autograd.Function):
+    """A sparse product whose transpose is ready, so that the backward pass sorts nothing."""
+
+    @staticmethod
+    def forward(ctx: Any, dense: Tensor, matrix: _Rows, transposed: _Rows) -> Tensor:
+        ctx.transposed = transposed
+        return matrix.times(dense.detach())
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return ctx.transposed.times(gradients[0].contiguous()), None, None
+
+
+class Links(nn.Module):
+    """Multiplies by a binary matrix whose entries are weighted by degree. [columns, dim] -> [rows, dim]
+
+    Training sees a thinned copy, which `redraw` renews; degrees are counted after the thinning.
+    """
+
+    def __init__(self, edge_dropout: float) -> None:
+        super().__init__()
+        self.edge_dropout = edge_dropout
+        self._matrices: dict[bool, Matrix] = {}
+        self._ready: dict[tuple[bool, torch.device], tuple[_Rows, _Rows]] = {}
+
+    def build(self, links: Matrix) -> None:
+        self._matrices, self._ready = {False: links, True: links}, {}
+
+    def redraw(self) -> None:
+        if self.edge_dropout:
+            links = self._matrices[False]
+            kept = (torch.rand(links.nnz) >= self.edge_dropout).numpy()
+            rows, columns = entries(links)
+            self._matrices[True] = incidence(rows[kept], columns[kept], links.shape)
+            self._ready = {key: pair for key, pair in self._ready.items() if not key[0]}
+
+    def weights(self, row_degrees: np.ndarray, column_degrees: np.ndarray) -> np.ndarray:
+        """Each entry's value, from the degrees of its row and its column."""
+        raise NotImplementedError
+
+    def multiply(self, dense: Tensor) -> Tensor:
+        key = self.training, dense.device
+        if key not in self._ready:
+            links = self._matrices[self.training]
+            rows, columns = entries(links)
+            values = self.weights(sizes(links)[rows], column_counts(links)[columns])
+            weighted = csr_array((values, links.indices, links.indptr), shape=links.shape)
+            self._ready[key] = _Rows.of(weighted, dense), _Rows.of(weighted.T.tocsr(), dense)
+        product: Tensor = _Product.apply(dense, *self._ready[key])
+        return product
+
+
+class MeanPooling(Links):
+    """BunCa Eq. 9-10: each row's mean over its columns; zero for an empty row."""
+
+    def weights(self, row_degrees: np.ndarray, column_degrees: np.ndarray) -> np.ndarray:
+        return 1 / row_degrees
+
+    def forward(self, members: Tensor) -> Tensor:
+        return self.multiply(members)
+
+
+class Propagation(Links):
+    """BunCa Eq. 1-2: LightGCN over two kinds of node. ([left, dim], [right, dim]) -> the same.
+
+    With `unit_layers`, as in CrossCBR and BunCa, each propagated layer is L2-normalised before the sum.
+    Without, as in LightGCN itself, the layers are averaged.
+    """
+
+    def __init__(self, layers: int, edge_dropout: float, unit_layers: bool = True) -> None:
+        super().__init__(edge_dropout)
+        self.layers = layers
+        self.unit_layers = unit_layers
+
+    def connect(self, across: Matrix, left: Matrix | None = None, right: Matrix | None = None) -> None:
+        """`across` [left, right] links the two kinds; `left` and `right` link nodes of one kind."""
+        self.build(block_array([[left, across], [across.T, right]], format="csr"))
+
+    def weights(self, row_degrees: np.ndarray, column_degrees: np.ndarray) -> np.ndarray:
+        return (row_degrees * column_degrees) ** -0.5
+
+    def forward(self, left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
+        total = layer = torch.cat([left, right])
+        for _ in range(self.layers):
+            layer = self.multiply(layer)
+            total = total.addcmul(layer, _inverse_lengths(layer)) if self.unit_layers else total + layer
+        first, second = (total if self.unit_layers else total / (self.layers + 1)).split(
+            [len(left), len(right)]
+        )
+        return first, second
+
+
+def _inverse_lengths(rows: Tensor) -> Tensor:
+    """[rows, 1]. Multiplying by these has a far cheaper backward pass than `normalize`."""
+    return rows.square().sum(1, keepdim=True).clamp(min=1e-24).rsqrt()

@@ -1,0 +1,90 @@
+"""Models that recommend whole bundles: given a user, they score every bundle."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from pydantic import PositiveFloat, PositiveInt
+from torch import Tensor
+
+from explorer.data.dataset import Modality
+from explorer.data.sparse import Matrix, Rows, entries, holds, sizes
+from explorer.data.view import TrainingView
+from explorer.models.base import ConfigType, Model, NeuralConfig, NeuralConfigType, NeuralModel
+from explorer.models.losses import pairwise_ranking
+
+
+class Recommender(Model[ConfigType]):
+    task = "recommendation"
+
+    @classmethod
+    def lacks(cls, config: ConfigType, modalities: Sequence[Modality], view: TrainingView) -> str | None:
+        return None if view.user_bundles.nnz else "user-bundle pairs"
+
+    @classmethod
+    def known_users(cls, view: TrainingView) -> NDArray[np.bool_]:
+        """For each user, whether the model has anything to go on."""
+        return sizes(view.user_bundles) > 0
+
+    @abstractmethod
+    def score(self, users: Tensor) -> Tensor:
+        """[users, bundles]; higher is better."""
+
+    def answer(self, seeds: Matrix, users: Rows | None) -> Tensor:
+        return self.score(torch.as_tensor(users, device=self.device))
+
+
+class PairwiseConfig(NeuralConfig):
+    patience: PositiveInt = 15
+    batch_size: PositiveInt = 2048
+    learning_rate: PositiveFloat = 1e-2
+
+
+@dataclass(frozen=True)
+class Triples:
+    """A batch for BPR: users, a bundle that each took, and one that they did not."""
+
+    users: Tensor
+    taken: Tensor
+    passed_over: Tensor
+
+    def ranking_loss(self, users: Tensor, bundles: Tensor) -> Tensor:
+        """BunCa Eq. 17-18, from the embeddings of all users and all bundles."""
+        asking = users.index_select(0, self.users)
+        taken, passed_over = (
+            (asking * bundles.index_select(0, rows)).sum(1) for rows in (self.taken, self.passed_over)
+        )
+        return pairwise_ranking(taken, passed_over)
+
+
+class NeuralRecommender(Recommender[NeuralConfigType], NeuralModel[NeuralConfigType]):
+    """Scores by the inner product of the catalogue's `users` and `bundles`, and trains on triples."""
+
+    def score(self, users: Tensor) -> Tensor:
+        return self.catalogue["users"][users] @ self.catalogue["bundles"].T
+
+    def loss(self, batch: Triples) -> Tensor:
+        encoded = self.encode_catalogue()
+        return batch.ranking_loss(encoded["users"], encoded["bundles"])
+
+    def losses(self, view: TrainingView, device: torch.device) -> Iterator[tuple[Tensor, int]]:
+        for module in self.modules():
+            if redraw := getattr(module, "redraw", None):
+                redraw()
+        users, taken = entries(view.user_bundles)
+        triples = torch.as_tensor(np.stack([users, taken, _not_taken(view.user_bundles, users)]))
+        for batch in triples[:, torch.randperm(len(users))].to(device).split(self.config.batch_size, 1):
+            yield self.loss(Triples(*batch)), batch.shape[1]
+
+
+def _not_taken(pairs: Matrix, users: Rows) -> Rows:
+    """A random bundle for each user that is not theirs, if there is one."""
+    count = pairs.shape[1]
+    drawn = torch.randint(count, (len(users),)).numpy()
+    again = np.flatnonzero(sizes(pairs)[users] < count)
+    while len(again := again[holds(pairs, users[again], drawn[again])]):
+        drawn[again] = torch.randint(count, (len(again),)).numpy()
+    return drawn
