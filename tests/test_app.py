@@ -11,8 +11,10 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from test_influence import HEAVY_DECAY
 
 from explorer import Study
+from explorer.figures.influence import lift_text
 from explorer.places import SAMPLE
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -128,17 +130,143 @@ def test_a_bundle_is_built_from_the_search_and_follows_to_the_other_pages(browse
 def test_influence_draws_both_directions_for_each_model_and_opens_an_item(browser, sample):
     with visiting(browser, sample[0]) as page:
         go(page, "Influence")
-        expect(page.locator(".pairs section")).to_have_count(7)
-        expect(page.locator(".annotation")).to_have_count(14)
+        expect(page.locator(".st-key-pairs_list .pairs section")).to_have_count(7)
+        expect(page.locator(".annotation", has_text="×")).to_have_count(14)
         expect(page.locator(".js-plotly-plot image").first).to_be_visible()
         page.get_by_role("combobox", name="Model").click()
         page.get_by_role("option", name="RaMen").click()
         expect(page.get_by_text("user histories hold both")).to_be_visible()
         page.locator(".pairs .card").first.click()
         expect(page.get_by_role("button", name="Back to the bundle")).to_be_visible()
-        page.get_by_label("Bundle id").fill("no-such")
-        page.get_by_label("Bundle id").press("Enter")
+        choose(page, "Bundle id", "no-such")
         expect(page.get_by_role("alert")).to_contain_text("has no bundle 'no-such'")
+
+
+def choose(page, label, value):
+    page.get_by_label(label).fill(value)
+    page.get_by_label(label).press("Enter")
+
+
+def test_recommend_shows_what_python_returns_with_parts_that_add_up(browser, sample):
+    url, study = sample
+    run, dataset = study.run("bunca"), study.dataset
+    with visiting(browser, url) as page:
+        go(page, "Recommend")
+        expect(page.locator(".shelves .collage")).to_have_count(6 * 5)
+        user = page.get_by_label("User id").input_value()
+        row = page.locator(".shelves section").first
+        assert shown_ids(row) == run.predict(5).query("query_id == @user")["candidate_id"].tolist()
+        answers = dataset.bundle_ids[study.recommendation.split.parts.test[[dataset.user_row(user)]].indices]
+        framed = page.locator(".shelves .hit").evaluate_all("cards => cards.map(card => card.dataset.id)")
+        assert framed == [bundle for bundle in shown_ids(page.locator(".shelves")) if bundle in answers] != []
+        figures = row.locator(".collage").first.locator(".part, .total").all_inner_texts()
+        expected = run.score_parts(user, shown_ids(row)[0]).iloc[0, 1:].tolist()
+        assert [float(text.replace("\N{MINUS SIGN}", "-")) for text in figures] == pytest.approx(
+            expected, abs=6e-4
+        )
+
+        page.get_by_role("radio", name="New to the user").click()
+        expect(page.locator(".shelves .hit")).to_have_count(0)
+        assert shown_ids(row) == run.recommend(user, 5)["bundle_id"].tolist()
+        choose(page, "User id", "no-such")
+        expect(page.get_by_role("alert")).to_contain_text("has no user 'no-such'")
+
+        bundle = shown_ids(row)[1]
+        row.locator(".collage").nth(1).click()
+        expect(page.get_by_label("Bundle id")).to_have_value(bundle)
+        expect(page.get_by_text("BunCa: Users and bundles")).to_be_visible()
+        go(page, "Recommend")
+        expect(page.get_by_label("User id")).to_have_value(user)
+
+
+def click_node(page, at):
+    """Plotly takes a click only on what it has seen hovered, and the photos themselves take no events."""
+    page.mouse.move(0, 0)
+    for _ in range(50):
+        page.locator(".st-key-graph .imagelayer image").nth(at).hover(force=True)
+        page.wait_for_timeout(200)
+        if page.locator(".hoverlayer .hovertext").count():
+            break
+    page.mouse.down()
+    page.mouse.up()
+
+
+def test_a_click_on_a_node_recentres_every_time(browser, sample):
+    with visiting(browser, sample[0]) as page:
+        go(page, "Influence")
+        for _ in range(2):
+            expect(page.locator(".annotation", has_text="Anchor")).to_be_visible()
+            click_node(page, 1)
+            expect(page.get_by_role("heading", name="Around")).to_be_visible()
+            expect(page.locator(".annotation", has_text="Anchor")).to_have_count(0)
+            first = page.get_by_role("heading", name="Around").inner_text()
+            click_node(page, 1)
+            expect(page.get_by_role("heading", name="Around")).not_to_have_text(first)
+            page.get_by_role("button", name="Back to the bundle").click()
+
+
+def test_the_matrix_has_senders_in_columns_and_the_lists_open_their_graphs(browser, sample):
+    url, study = sample
+    weights = study.item_weights(study.run("bunca")).query("graph == 'UP'").set_index(["sender", "receiver"])
+    with visiting(browser, url) as page:
+        go(page, "Influence")
+        page.get_by_role("radio", name="UP").click()
+        expect(page.get_by_text("user histories hold both")).to_be_visible()
+        page.get_by_role("radio", name="Matrix").click()
+        expect(page.locator(".weights")).to_be_visible()
+        pair = page.locator(".st-key-one_sided section").first
+        sender, receiver = shown_ids(pair)
+        pair.locator(".card").first.click()
+        expect(page.get_by_role("heading", name="Around")).to_be_in_viewport()
+        expect(page.locator(".weights .card").first).to_have_attribute("data-id", sender)
+        items = shown_ids(page.locator(".weights tr").first)
+        cell = page.locator(".weights tr").nth(1 + items.index(receiver)).locator("td b").first
+        expect(cell).to_have_text(lift_text(weights.loc[(sender, receiver), "lift"]))
+
+        anchor = page.locator(".st-key-anchors .card").nth(2)
+        item = anchor.get_attribute("data-id")
+        anchor.click()
+        expect(page.locator(".weights .card").first).to_have_attribute("data-id", item)
+
+
+def test_bunca_says_that_it_has_seen_a_completion_test_bundle(browser, sample):
+    url, study = sample
+    split, ids = study.completion.split, study.dataset.bundle_ids
+    with visiting(browser, url) as page:
+        go(page, "Influence")
+        for row, count in ((split.test.owners[0], 1), (split.train_rows[0], 0)):
+            choose(page, "Bundle id", ids[row])
+            expect(page.get_by_role("heading", name=ids[row])).to_be_visible()
+            expect(page.get_by_text("BunCa has seen this whole bundle")).to_have_count(count)
+        expect(page.get_by_text("are uniform")).to_have_count(0)
+
+
+def test_on_ids_alone_uniform_weights_are_called_so(browser, trained, crosscbr_folder, tmp_path):
+    split = trained.recommendation.split
+    folder = crosscbr_folder("ids", split.bundle_items, split.history, split.parts)
+    Study(folder, workspace=tmp_path / "workspace").train("bunca", preset="youshu-published", **HEAVY_DECAY)
+    with serving(tmp_path / "workspace", folder) as url, visiting(browser, url) as page:
+        page.get_by_role("button", name="See the stored recommendation runs").click()
+        expect(page.get_by_role("heading", name="Leaderboard")).to_be_visible()
+        page.locator(".shelves .collage").first.click()
+        expect(page.get_by_text("are uniform")).to_be_visible()
+        expect(page.get_by_text("No item sends more lift than it receives")).to_be_visible()
+
+
+def test_bundles_with_one_buyer_get_an_explanation_in_place_of_a_leaderboard(browser, write, tmp_path):
+    title = "<i>$x$</i>"
+    folder = write(
+        bundles="bundle_id,item_id\n" + "".join(f"{n},a{n}\n{n},b{n}\n" for n in range(30)),
+        items="item_id,title\n" + "".join(f"{kind}{n},{title}\n" for n in range(30) for kind in "ab"),
+        user_bundles="user_id,bundle_id\n" + "".join(f"u{n // 3},{n}\n" for n in range(30)),
+    )
+    Study(folder, workspace=tmp_path / "workspace").train("bundle-popularity")
+    with serving(tmp_path / "workspace", folder) as url, visiting(browser, url) as page:
+        go(page, "Recommend")
+        expect(page.locator(".shelves .pieces > span").first).to_have_text(title)
+        expect(page.get_by_text("There is no leaderboard for recommendation")).to_be_visible()
+        expect(page.get_by_text("Recall@20")).to_have_count(0)
+        expect(page.get_by_role("heading", name="Leaderboard")).to_have_count(0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

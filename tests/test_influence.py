@@ -26,6 +26,15 @@ from explorer.models.capabilities import EdgeWeights
 # INTO[i][j] is the weight of j -> i. Item 4 has no neighbour.
 INTO = {0: {1: 0.1, 2: 0.6, 3: 0.3}, 1: {0: 1.0}, 2: {0: 0.5, 3: 0.5}, 3: {0: 0.8, 2: 0.2}, 4: {}}
 EVEN = {item: dict.fromkeys(row, 1 / max(1, len(row))) for item, row in INTO.items()}
+# It does to the small shop in one epoch what the published decay does to Youshu in many.
+HEAVY_DECAY = {
+    "epochs": 1,
+    "batch_size": 16,
+    "learning_rate": 0.01,
+    "weight_decay": 0.01,
+    "bc_min_count": 1,
+    "up_min_count": 1,
+}
 
 
 def influence(into=INTO, measure="lift"):
@@ -198,18 +207,11 @@ def test_titles_are_not_markup_in_figures():
     assert "<a>" not in drawn.data[-1].hovertext[0]
 
 
-def test_buncas_default_weights_are_learned_and_the_published_ones_are_not(trained, shop):
-    assert [Influence(edges).is_uniform for edges in edge_weights(trained.run("bunca"))] == [False, False]
-    published = Study(shop).train(
-        "bunca",
-        preset="youshu-published",
-        epochs=1,
-        batch_size=4,
-        learning_rate=0.01,
-        bc_min_count=1,
-        up_min_count=1,
-    )
-    assert [Influence(edges).is_uniform for edges in edge_weights(published)] == [True, True]
+def test_weight_decay_flattens_the_published_scorer_but_not_ours(shop):
+    study = Study(shop)
+    for preset, uniform in (("youshu", False), ("youshu-published", True)):
+        run = study.train("bunca", preset=preset, **HEAVY_DECAY)
+        assert [Influence(edges).is_uniform for edges in edge_weights(run)] == [uniform, uniform]
 
 
 def test_the_table_of_weights_speaks_in_item_ids(trained):

@@ -72,11 +72,10 @@ def _well_connected(study: Study, run: Run) -> Case:
 
 def _show_bundle(study: Study, choices: Choices, case: Case, opening: Case) -> None:
     shown = bundle_graph(choices.influence, case.items, choices.limits)
-    # A recommender is trained on whole bundles, so the completion split is no part of its story.
-    in_split = choices.run.task == "completion" or case.part in ("test", "validation") or case.bundle is None
-    name = case_name(study, case)
+    # A recommender is trained on every bundle, so only a held-out one's place in the split is worth naming.
+    with_part = choices.run.task == "completion" or case.held_out
     with st.container(horizontal=True, vertical_alignment="center"):
-        section(name if in_split else "Bundle " + name.split(" ", 2)[2], scope(shown, case, choices))
+        section(case_name(study, case, with_part), scope(shown, case, choices))
         if case != opening:
             st.button("Well-connected bundle", on_click=choose_case, args=(opening,))
     _show(study, choices, shown, case)

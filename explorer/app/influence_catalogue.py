@@ -10,7 +10,7 @@ from explorer.app.shelves import Card, Shelf, draw, shelves
 from explorer.app.text import counted, notice, section
 from explorer.evaluation.statistics import HighInfluenceItems, high_influence_items
 from explorer.figures.statistics import high_influence_figure
-from explorer.insight.influence import Anchor, Measure, edge_weights
+from explorer.insight.influence import Anchor, Measure, other_seeds
 from explorer.study import Study
 from explorer.training.run import Run
 
@@ -95,17 +95,11 @@ def _facts(study: Study, choices: Choices) -> list[tuple[str, str]]:
                 "neighbours."
             )
         facts.append((f"{effect.explained:.0%}", story))
-    twins = [
-        other
-        for other in study.stored_runs(run.task)
-        if (other.record.model, other.record.settings) == (run.record.model, run.record.settings)
-        and other.record.seed != run.record.seed
-        and edge_weights(other)
-    ]
-    if not twins:
+    others = other_seeds(run, study.stored_runs(run.task))
+    if not others:
         facts.append(("One seed", "Train another with the same settings to see how far its lifts agree."))
-    elif (agreement := _agreement(run, twins[0], choices.graph)) is not None:
-        story = f"is the rank correlation of these lifts with those of seed {twins[0].record.seed}."
+    elif (agreement := _agreement(run, others[0], choices.graph)) is not None:
+        story = f"is the rank correlation of these lifts with those of seed {others[0].record.seed}."
         facts.append(
             (f"{agreement:.2f}", story + " Do not rely on a single arrow." * (agreement < WEAK_AGREEMENT))
         )

@@ -38,7 +38,7 @@ def scope(shown: InfluenceGraph, case: Case, choices: Choices, partner: int | No
         sentences = [f"It has {counted(total, 'linked pair')}."]
     if shown.kind != "outside":
         if passing < total:
-            sentences.append(f"{passing or 'None':{',' if passing else ''}} of them reach the threshold.")
+            sentences.append(f"{passing:,} of them reach{'es' * (passing == 1)} the threshold.")
         if drawn < passing:
             first = "the one you chose and " if partner in shown.graph else ""
             sentences.append(f"Showing {drawn}, favouring {first}the strongest by {shown.measure}.")
@@ -61,7 +61,7 @@ def show_warnings(choices: Choices, case: Case) -> None:
             "neighbours. The graph shows how many neighbours each item has, and nothing that was learned.",
             "warning",
         )
-    if choices.run.task == "recommendation" and case.part in ("test", "validation"):
+    if choices.run.task == "recommendation" and case.held_out:
         notice(
             f"{title} has seen this whole bundle. It is a {case.part} bundle for completion only, so these "
             "arrows are no evidence that its hidden items could have been predicted."

@@ -19,12 +19,11 @@ from explorer.study import Study
 SHOWN_MATCHES = 20
 
 
-def case_name(study: Study, case: Case) -> str:
+def case_name(study: Study, case: Case, with_part: bool = True) -> str:
     if case.bundle is None:
         return "Your bundle"
-    return (
-        f"{case.part.capitalize()} bundle {study.dataset.bundle_ids[case.bundle]}" + ", edited" * case.edited
-    )
+    kind = f"{case.part.capitalize()} bundle" if with_part else "Bundle"
+    return f"{kind} {study.dataset.bundle_ids[case.bundle]}" + ", edited" * case.edited
 
 
 def stepper(

@@ -1,5 +1,6 @@
 """The Recommend page: a user's history, and the bundles that each model offers them."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -9,7 +10,7 @@ from explorer.app.picker import show_complaint, stepper, top_k_choice
 from explorer.app.runs import choose_runs, require_runs
 from explorer.app.session import choose_case, go_to, open_study
 from explorer.app.shelves import Card, Collage, Shelf, shelves
-from explorer.app.text import counted, heading, notice, ranks_text, section
+from explorer.app.text import heading, notice, ranks_text, section
 from explorer.evaluation.metrics import METRICS
 from explorer.insight.cases import bundle_case
 from explorer.insight.influence import edge_weights
@@ -17,7 +18,7 @@ from explorer.insight.users import UserCase, recommend_case, telling_user, user_
 from explorer.study import Study
 from explorer.training.run import Run
 
-SHOWN_BUNDLES, SHOWN_ITEMS = 20, 10
+SHOWN_BUNDLES, SHOWN_ITEMS = 16, 8
 AS_TESTED, LIVE = "As tested", "New to the user"
 
 
@@ -61,9 +62,7 @@ def page() -> None:
     with st.container():
         show_complaint()
     open_graph = partial(_open_graph, study, runs)
-    shelves(
-        dataset, _history(study, case, picked=chosen is None), "user_bundles", open_graph, side_by_side=True
-    )
+    shelves(dataset, _history(case, picked=chosen is None), "user_bundles", open_graph, side_by_side=True)
     shelves(dataset, [_model_shelf(study, run, case, k, live) for run in runs], "offers", open_graph)
     notice(
         "The parts under a bundle add up to its score; a hatched bar counts against it. BunCa's Cohesive "
@@ -72,8 +71,6 @@ def page() -> None:
         "A faded bundle was drawn by lot.",
         "quiet",
     )
-    if case.items:
-        shelves(dataset, [_items(study, case)], "user_items", open_graph)
     if not track.audit.unrankable:
         _show_leaderboard(study)
 
@@ -106,33 +103,17 @@ def _open_graph(study: Study, shown: list[Run], action: str, row: int) -> None:
     go_to("influence")
 
 
-def _history(study: Study, case: UserCase, picked: bool) -> list[Shelf]:
-    def first(bundles: list[int]) -> list[str]:
-        return [f"The first {SHOWN_BUNDLES}."] * (len(bundles) > SHOWN_BUNDLES)
+def _history(case: UserCase, picked: bool) -> list[Shelf]:
+    def shelf(title: str, cards: Sequence[Card | Collage], most: int, *notes: str) -> Shelf:
+        cut = [f"The first {most}."] * (len(cards) > most)
+        return Shelf(title, cards[:most], f"{len(cards):,}", notes=[*notes, *cut], empty="None.")
 
-    known = Shelf(
-        f"User {study.dataset.user_ids[case.user]}",
-        [Collage(bundle) for bundle in case.train[:SHOWN_BUNDLES]],
-        counted(len(case.train), "training bundle"),
-        notes=first(case.train) + ["Picked for their hits; Random gives a typical user."] * picked,
-        empty="None of their bundles is in the training part.",
-    )
-    hidden = Shelf(
-        "Test bundles",
-        [Collage(bundle, "hidden") for bundle in case.test[:SHOWN_BUNDLES]],
-        notes=["What the models should find.", *first(case.test)],
-    )
-    return [known, hidden] if case.test else [known]
-
-
-def _items(study: Study, case: UserCase) -> Shelf:
-    return Shelf(
-        "The user's items",
-        [Card(item, action="open") for item in case.items[:SHOWN_ITEMS]],
-        counted(len(case.items), "item"),
-        notes=["Their history of single items."]
-        + [f"The first {SHOWN_ITEMS}."] * (len(case.items) > SHOWN_ITEMS),
-    )
+    opening = ["This user was picked for their hits; Random gives a typical one."] * picked
+    known = shelf("Training bundles", [Collage(bundle) for bundle in case.train], SHOWN_BUNDLES, *opening)
+    items = shelf("Single items", [Card(item, action="open") for item in case.items], SHOWN_ITEMS)
+    answers = [Collage(bundle, "hidden") for bundle in case.test]
+    hidden = shelf("Test bundles", answers, SHOWN_BUNDLES, "What the models should find.")
+    return [known, *(one for one in (items, hidden) if one.cards)]
 
 
 def _model_shelf(study: Study, run: Run, case: UserCase, k: int, live: bool) -> Shelf:

@@ -15,6 +15,7 @@ from explorer.models.recommender import Triples
 # Thresholds that are not given aim at these sizes.
 EDGES_PER_ITEM = 10
 PEER_EDGES_PER_PAIR = 0.25
+SMALL_GRAPH = 100_000
 
 SUB_VIEWS = {"bc": "BC", "up": "UP"}
 
@@ -51,10 +52,14 @@ class BunCa(MultiView[BunCaConfig]):
         )
         self.user_preference.connect(view.user_items, view.bundles)  # section 3.1.3
         self.bundle_construction.connect(view.bundles, view.user_items)
-        budget = EDGES_PER_ITEM * view.items
         source = "user histories" if view.history.nnz else "users' training bundles"
-        self.facts |= self.graphs["up"].build(view.user_items, source, config.up_min_count, budget)  # Eq. 3-4
-        self.facts |= self.graphs["bc"].build(view.bundles, "bundles", config.bc_min_count, budget)
+        self._link_items("up", view.user_items, source, config.up_min_count)
+        self._link_items("bc", view.bundles, "bundles", config.bc_min_count)
+
+    def _link_items(self, sub_view: str, baskets: Matrix, source: str, min_count: int | None) -> None:
+        """Eq. 3-4. A large graph aims at no more arrows than the pairs that it is counted from."""
+        budget = min(EDGES_PER_ITEM * baskets.shape[1], max(baskets.nnz, SMALL_GRAPH))
+        self.facts |= self.graphs[sub_view].build(baskets, source, min_count, budget)
 
     def _peers(self, kind: str, baskets: Matrix, min_count: int | None) -> Matrix | None:
         """The user-user or bundle-bundle edges of the Cohesive View."""

@@ -27,6 +27,7 @@ _PUBLISHED: dict[str, tuple[Any, Any, Any]] = {
     "bundle_edge_dropout":  (0.2,    0.3,     0.2),
     "pooling_dropout":      (0.2,    0.1,     0.0),
     "learning_rate":        (1e-3,   1e-3,    1e-3),
+    "averaging":            (0.0,    0.0,     0.0),
     "batch_size":           (2048,   2048,    12000),
     "epochs":               (100,    200,     70),
     "patience":             (100,    200,     70),

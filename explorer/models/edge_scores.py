@@ -27,9 +27,12 @@ def _blocks(
     sent: Tensor, received: Tensor, senders: Tensor, receivers: Tensor
 ) -> Iterator[tuple[slice, Tensor]]:
     size = GPU_BLOCK if sent.is_cuda else CPU_BLOCK
+    scratch = sent.new_empty(2, min(size, len(senders)), sent.shape[1])
     for start in range(0, len(senders), size):
         block = slice(start, start + size)
-        yield block, sent.index_select(0, senders[block]).add_(received.index_select(0, receivers[block]))
+        sums, others = scratch[:, : len(senders) - start]
+        torch.index_select(sent, 0, senders[block], out=sums)
+        yield block, sums.add_(torch.index_select(received, 0, receivers[block], out=others))
 
 
 class _EdgeScores(torch.autograd.Function):

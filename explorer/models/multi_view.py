@@ -17,7 +17,7 @@ from explorer.models.recommender import NeuralRecommender, PairwiseConfig, Tripl
 
 
 class MultiViewConfig(PairwiseConfig):
-    learning_rate: PositiveFloat = 3e-3
+    learning_rate: PositiveFloat = 6e-3
     weight_decay: NonNegativeFloat = 1e-4
     layers: PositiveInt = 1
     """H, BunCa's Eq. 2."""
@@ -25,11 +25,11 @@ class MultiViewConfig(PairwiseConfig):
     """Lambda 1, BunCa's Eq. 19."""
     contrast_temperature: PositiveFloat = 0.25
     """Tau, BunCa's Eq. 12."""
-    bundle_edge_dropout: DropRate = 0.2
+    bundle_edge_dropout: DropRate = 0.4
     """On the user-bundle graph."""
-    item_edge_dropout: DropRate = 0.2
+    item_edge_dropout: DropRate = 0.4
     """On the graphs of users and of bundles with their items."""
-    pooling_dropout: DropRate = 0.2
+    pooling_dropout: DropRate = 0.4
 
 
 MultiViewConfigType = TypeVar("MultiViewConfigType", bound=MultiViewConfig)

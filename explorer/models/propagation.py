@@ -43,6 +43,23 @@ class _Product(torch.autograd.Function):
         return ctx.transposed.times(gradients[0].contiguous()), None, None
 
 
+class _AddUnitRows(torch.autograd.Function):
+    """total + normalize(rows), with one new catalogue-sized tensor each way where autograd makes several."""
+
+    @staticmethod
+    def forward(ctx: Any, total: Tensor, rows: Tensor) -> Tensor:
+        inverse_lengths = torch.linalg.vector_norm(rows, dim=1, keepdim=True).clamp_(min=1e-12).reciprocal_()
+        ctx.save_for_backward(rows, inverse_lengths)
+        return total.addcmul(rows, inverse_lengths)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
+        (rows, inverse_lengths), gradient = ctx.saved_tensors, gradients[0]
+        scratch = gradient * rows
+        along = scratch.sum(1, keepdim=True) * inverse_lengths.square()
+        return gradient, torch.addcmul(gradient, rows, along, value=-1, out=scratch).mul_(inverse_lengths)
+
+
 class Links(nn.Module):
     """Multiplies by a binary matrix whose entries are weighted by degree. [columns, dim] -> [rows, dim]
 
@@ -115,13 +132,8 @@ class Propagation(Links):
         total = layer = torch.cat([left, right])
         for _ in range(self.layers):
             layer = self.multiply(layer)
-            total = total.addcmul(layer, _inverse_lengths(layer)) if self.unit_layers else total + layer
+            total = _AddUnitRows.apply(total, layer) if self.unit_layers else total + layer
         first, second = (total if self.unit_layers else total / (self.layers + 1)).split(
             [len(left), len(right)]
         )
         return first, second
-
-
-def _inverse_lengths(rows: Tensor) -> Tensor:
-    """[rows, 1]. Multiplying by these has a far cheaper backward pass than `normalize`."""
-    return rows.square().sum(1, keepdim=True).clamp(min=1e-24).rsqrt()

@@ -13,7 +13,7 @@ from torch import Tensor
 from explorer.data.dataset import Modality
 from explorer.data.sparse import Matrix, Rows, entries, holds, sizes
 from explorer.data.view import TrainingView
-from explorer.models.base import ConfigType, Model, NeuralConfig, NeuralConfigType, NeuralModel
+from explorer.models.base import ConfigType, DropRate, Model, NeuralConfig, NeuralConfigType, NeuralModel
 from explorer.models.losses import pairwise_ranking
 
 
@@ -38,9 +38,9 @@ class Recommender(Model[ConfigType]):
 
 
 class PairwiseConfig(NeuralConfig):
-    patience: PositiveInt = 15
     batch_size: PositiveInt = 2048
     learning_rate: PositiveFloat = 1e-2
+    averaging: DropRate = 0.8
 
 
 @dataclass(frozen=True)
