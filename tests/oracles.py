@@ -169,9 +169,10 @@ def pooled(membership, items):
 
 def bpr(scores, triples):
     """BunCa Eq. 18, as a mean."""
-    return sum(-torch.sigmoid(scores[u, b] - scores[u, other]).log() for u, b, other in triples) / len(
-        triples
-    )
+    terms = [
+        -torch.sigmoid(scores[u, b] - scores[u, other]).log() for u, b, *others in triples for other in others
+    ]
+    return sum(terms) / len(terms)
 
 
 def crosscbr(model, x, y, z, triples):
@@ -180,7 +181,7 @@ def crosscbr(model, x, y, z, triples):
     item_u, items = light_gcn(bipartite(y), model.users, model.items, config.layers)
     item_b = pooled(z, items)
     scores = bundle_u @ bundle_b.T + item_u @ item_b.T
-    u, b, _ = map(list, zip(*triples, strict=True))
+    u, b = (list({triple[at] for triple in triples}) for at in (0, 1))
     tau = config.contrast_temperature
     contrast = (info_nce(item_u[u], bundle_u[u], tau) + info_nce(item_b[b], bundle_b[b], tau)) / 2
     return {"scores": scores, "loss": bpr(scores, triples) + config.contrast * contrast}
@@ -191,7 +192,7 @@ def bunca(model, x, y, z, triples):
     config = model.config
     peers = (
         (adjacency(x.T, config.user_min_count), adjacency(x, config.bundle_min_count))
-        if config.peer_edges
+        if config.peer_edges is not False
         else ()
     )
     sv_u, sv_b = light_gcn(bipartite(x, *peers), model.users, model.bundles, config.layers)  # Eq. 1-2
@@ -215,7 +216,7 @@ def bunca(model, x, y, z, triples):
         sums = [sum((unit(one) @ unit(other) / tau).exp() for other in fused) for one in fused]
         return sum(-(math.exp(1 / tau) / total).log() for total in sums) / len(fused)
 
-    u, b, _ = map(list, zip(*triples, strict=True))
+    u, b = (list({triple[at] for triple in triples}) for at in (0, 1))
     dc = (info_nce(sv_u[u], rv_u[u], tau) + info_nce(sv_b[b], rv_b[b], tau)) / 2  # Eq. 12
     cc = (concrete((rv_u + sv_u)[u]) + concrete((rv_b + sv_b)[b])) / 2  # Eq. 13
     contrast = config.gamma * dc + (1 - config.gamma) * cc  # Eq. 15

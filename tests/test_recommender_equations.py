@@ -22,8 +22,9 @@ PAIRS = torch.tensor(
     [[1, 1, 0, 0, 1], [1, 1, 1, 0, 0], [0, 0, 1, 0, 1], [1, 0, 0, 0, 0], [0, 0, 0, 0, 0], [0, 1, 0, 0, 0]]
 ).double()
 USER_ITEMS = torch.cat([HISTORY, torch.zeros(1, ITEMS)])
-TRIPLES = [(0, 0, 2), (0, 1, 3), (1, 0, 4), (2, 4, 1), (3, 0, 3), (0, 4, 2)]  # with repeats, as in any batch
-BATCH = Triples(*torch.tensor(TRIPLES).T)
+# A user, a bundle of theirs and two negatives; with repeats, as in any batch.
+TRIPLES = [(0, 0, 2, 3), (0, 1, 3, 3), (1, 0, 4, 3), (2, 4, 1, 0), (3, 0, 3, 1), (0, 4, 2, 2)]
+BATCH = Triples(*torch.tensor(TRIPLES).T[:2], torch.tensor(TRIPLES)[:, 2:])
 EVERYONE = torch.arange(len(PAIRS))
 VIEW = TrainingView(sparse(BUNDLES), sparse(USER_ITEMS), user_bundles=sparse(PAIRS))
 

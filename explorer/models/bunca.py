@@ -40,6 +40,12 @@ class BunCa(MultiView[BunCaConfig]):
             }
         )
 
+    @classmethod
+    def candidates(cls, config: BunCaConfig, view: TrainingView) -> list[BunCaConfig]:
+        # The published settings have these edges for two datasets of three.
+        asked_for = config.user_min_count or config.bundle_min_count
+        return config.grid(peer_edges=(True,) if asked_for else (True, False))
+
     def undecayed(self) -> list[nn.Parameter]:
         return list(self.mpcnets.parameters()) if self.config.scorer == "learning" else []
 
@@ -63,7 +69,7 @@ class BunCa(MultiView[BunCaConfig]):
 
     def _peers(self, kind: str, baskets: Matrix, min_count: int | None) -> Matrix | None:
         """The user-user or bundle-bundle edges of the Cohesive View."""
-        if not self.config.peer_edges:
+        if self.config.peer_edges is False:
             return None
         budget = max(2, round(PEER_EDGES_PER_PAIR * baskets.nnz))
         graph, min_count = cooccurrence_graph(baskets, min_count, budget)

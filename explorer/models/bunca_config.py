@@ -28,6 +28,7 @@ _PUBLISHED: dict[str, tuple[Any, Any, Any]] = {
     "pooling_dropout":      (0.2,    0.1,     0.0),
     "learning_rate":        (1e-3,   1e-3,    1e-3),
     "averaging":            (0.0,    0.0,     0.0),
+    "negatives":            (1,      1,       1),
     "batch_size":           (2048,   2048,    12000),
     "epochs":               (100,    200,     70),
     "patience":             (100,    200,     70),
@@ -47,7 +48,7 @@ class BunCaConfig(MultiViewConfig):
     """Users that two items must share to be linked in the UP sub-view, Eq. 4."""
     bc_min_count: PositiveInt | None = None
     """Bundles that two items must share to be linked in the BC sub-view, Eq. 4."""
-    peer_edges: bool = True
+    peer_edges: bool | None = None
     """Whether the Cohesive View has user-user and bundle-bundle edges, section 3.1.2."""
     user_min_count: PositiveInt | None = None
     """Bundles that two users must share to be linked."""

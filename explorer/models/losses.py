@@ -16,7 +16,7 @@ def catalogue_likelihood(scores: Tensor, targets: Baskets) -> Tensor:
 
 
 def info_nce(first: Tensor, second: Tensor, temperature: float) -> Tensor:
-    """RaMen Eq. 13: row i of `first` should have a higher cosine with row i of `second` than with others."""
+    """RaMen Eq. 13, BunCa Eq. 12: row i of `first` should be nearer to row i of `second` than to others."""
     logits = normalize(first) / temperature @ normalize(second).T
     return cross_entropy(logits, torch.arange(len(first), device=first.device))
 
@@ -24,15 +24,6 @@ def info_nce(first: Tensor, second: Tensor, temperature: float) -> Tensor:
 def pairwise_ranking(taken: Tensor, passed_over: Tensor) -> Tensor:
     """BPR, BunCa Eq. 18, as a mean: a bundle that was taken should outscore one that was not."""
     return softplus(passed_over - taken).mean()
-
-
-def batch_contrast(first: Tensor, second: Tensor, rows: Tensor, temperature: float) -> Tensor:
-    """`info_nce` of two tables at the batch's rows, with each repeated row computed once and counted."""
-    rows, counts = rows.unique(return_counts=True)
-    one, other = (normalize(table.index_select(0, rows)) for table in (first, second))
-    logits = torch.addmm(counts.log().to(one.dtype), one / temperature, other.T)
-    losses = cross_entropy(logits, torch.arange(len(rows), device=rows.device), reduction="none")
-    return ((losses + counts.log()) * counts).sum() / counts.sum()
 
 
 def contrasted_items(bundles: Baskets) -> Tensor:

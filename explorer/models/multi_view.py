@@ -11,7 +11,7 @@ from explorer.data.sparse import Matrix, sizes
 from explorer.data.view import TrainingView
 from explorer.models.base import DropRate, Shape
 from explorer.models.layers import xavier
-from explorer.models.losses import batch_contrast
+from explorer.models.losses import info_nce
 from explorer.models.propagation import MeanPooling, Propagation
 from explorer.models.recommender import NeuralRecommender, PairwiseConfig, Triples
 
@@ -46,9 +46,14 @@ class View(NamedTuple):
         return other.bundles @ self.users[user]
 
     def contrast(self, other: "View", batch: Triples, temperature: float) -> Tensor:
-        """The mean of InfoNCE between the two views over the batch's users, and over their bundles."""
-        users = batch_contrast(self.users, other.users, batch.users, temperature)
-        return (users + batch_contrast(self.bundles, other.bundles, batch.taken, temperature)) / 2
+        """The mean of InfoNCE between the two views over the batch's distinct users, and distinct bundles."""
+        users, bundles = (
+            info_nce(mine.index_select(0, rows), theirs.index_select(0, rows), temperature)
+            for mine, theirs, rows in zip(
+                self, other, (batch.users.unique(), batch.taken.unique()), strict=True
+            )
+        )
+        return (users + bundles) / 2
 
 
 class ItemView(nn.Module):

@@ -15,6 +15,7 @@ from explorer.data.sparse import Matrix, Rows, entries, holds, sizes
 from explorer.data.view import TrainingView
 from explorer.models.base import ConfigType, DropRate, Model, NeuralConfig, NeuralConfigType, NeuralModel
 from explorer.models.losses import pairwise_ranking
+from explorer.models.propagation import Links
 
 
 class Recommender(Model[ConfigType]):
@@ -41,23 +42,25 @@ class PairwiseConfig(NeuralConfig):
     batch_size: PositiveInt = 2048
     learning_rate: PositiveFloat = 1e-2
     averaging: DropRate = 0.8
+    negatives: PositiveInt = 8
+    """The bundles that each taken one is ranked against, BunCa's Eq. 18."""
 
 
 @dataclass(frozen=True)
 class Triples:
-    """A batch for BPR: users, a bundle that each took, and one that they did not."""
+    """A batch for BPR: users, a bundle that each took, and some that they did not."""
 
     users: Tensor
     taken: Tensor
     passed_over: Tensor
+    """[batch, negatives]"""
 
     def ranking_loss(self, users: Tensor, bundles: Tensor) -> Tensor:
         """BunCa Eq. 17-18, from the embeddings of all users and all bundles."""
-        asking = users.index_select(0, self.users)
-        taken, passed_over = (
-            (asking * bundles.index_select(0, rows)).sum(1) for rows in (self.taken, self.passed_over)
-        )
-        return pairwise_ranking(taken, passed_over)
+        offered = torch.cat([self.taken[:, None], self.passed_over], 1)
+        vectors = bundles.index_select(0, offered.flatten()).unflatten(0, offered.shape)
+        scores = (vectors * users.index_select(0, self.users)[:, None]).sum(2)
+        return pairwise_ranking(scores[:, :1], scores[:, 1:])
 
 
 class NeuralRecommender(Recommender[NeuralConfigType], NeuralModel[NeuralConfigType]):
@@ -72,12 +75,13 @@ class NeuralRecommender(Recommender[NeuralConfigType], NeuralModel[NeuralConfigT
 
     def losses(self, view: TrainingView, device: torch.device) -> Iterator[tuple[Tensor, int]]:
         for module in self.modules():
-            if redraw := getattr(module, "redraw", None):
-                redraw()
+            if isinstance(module, Links):
+                module.redraw()
         users, taken = entries(view.user_bundles)
-        triples = torch.as_tensor(np.stack([users, taken, _not_taken(view.user_bundles, users)]))
-        for batch in triples[:, torch.randperm(len(users))].to(device).split(self.config.batch_size, 1):
-            yield self.loss(Triples(*batch)), batch.shape[1]
+        others = _not_taken(view.user_bundles, users.repeat(self.config.negatives)).reshape(len(users), -1)
+        triples = torch.as_tensor(np.column_stack([users, taken, others]))
+        for batch in triples[torch.randperm(len(users))].to(device).split(self.config.batch_size):
+            yield self.loss(Triples(batch[:, 0], batch[:, 1], batch[:, 2:])), len(batch)
 
 
 def _not_taken(pairs: Matrix, users: Rows) -> Rows:
