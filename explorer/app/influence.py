@@ -72,8 +72,8 @@ def _well_connected(study: Study, run: Run) -> Case:
 
 def _show_bundle(study: Study, choices: Choices, case: Case, opening: Case) -> None:
     shown = bundle_graph(choices.influence, case.items, choices.limits)
-    # A recommender is trained on every bundle, so only a held-out one's place in the split is worth naming.
-    with_part = choices.run.task == "completion" or case.held_out
+    # Beside a recommender, "test bundle" would be taken for one of the user's.
+    with_part = choices.run.task == "completion"
     with st.container(horizontal=True, vertical_alignment="center"):
         section(case_name(study, case, with_part), scope(shown, case, choices))
         if case != opening:

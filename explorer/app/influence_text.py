@@ -61,9 +61,9 @@ def show_warnings(choices: Choices, case: Case) -> None:
             "neighbours. The graph shows how many neighbours each item has, and nothing that was learned.",
             "warning",
         )
-    if choices.run.task == "recommendation" and case.held_out:
+    if choices.run.task == "recommendation" and case.part in ("test", "validation"):
         notice(
-            f"{title} has seen this whole bundle. It is a {case.part} bundle for completion only, so these "
+            f"{title} has seen this whole bundle. On the Complete page it is a {case.part} bundle, but these "
             "arrows are no evidence that its hidden items could have been predicted."
         )
 

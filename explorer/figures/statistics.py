@@ -19,7 +19,10 @@ def high_influence_figure(items: HighInfluenceItems) -> go.Figure:
     )
     axes = {
         "margin": {"l": 30, "r": 0, "t": 24, "b": 44},
-        "xaxis": {"type": "category", "title": "High-influence items in the bundle"},
+        "xaxis": {
+            "type": "category",
+            "title": "High-influence items in the bundle (from 5 on, a bar covers a range)",
+        },
         "yaxis": {"title": "Bundles", "showticklabels": False, "showgrid": False, "zeroline": False},
     }
     return go.Figure(bars, bare_layout(240) | axes)

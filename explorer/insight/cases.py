@@ -32,10 +32,6 @@ class Case:
         return tuple(item for item in self.answers if item not in self.seeds)
 
     @property
-    def held_out(self) -> bool:
-        return self.part in ("test", "validation")
-
-    @property
     def items(self) -> tuple[int, ...]:
         return self.seeds + self.hidden
 
