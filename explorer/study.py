@@ -191,9 +191,9 @@ class Study:
             rows += [self.summary(run) | run.record.test for run in runs]
         return pd.DataFrame(rows, columns=["run", "model", "task", "seed", "protocol", *METRICS])
 
-    def item_weights(self, run: Run) -> pd.DataFrame:
+    def item_weights(self, run: Run | str) -> pd.DataFrame:
         """Every arrow of the run's item graphs: graph, sender, receiver, weight, lift."""
-        return weight_table(run, self.dataset)
+        return weight_table(run if isinstance(run, Run) else self.run(run), self.dataset)
 
     def _lacks(self, model: str, config: Config) -> str | None:
         kind = model_type(model)

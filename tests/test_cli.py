@@ -93,7 +93,8 @@ def test_recommend_and_predict_agree_with_python(on_trained, trained, tmp_path):
     assert printed == run.recommend("u1", 3).to_dict("records")
     assert on_trained("predict", "--model", "bunca", "-o", str(tmp_path / "top.csv"))[0] == 0
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "top.csv"), run.predict(), check_dtype=False)
-    assert on_trained("recommend", "u239")[0] == 0  # the default run is one that knows the user
+    status, text, told = on_trained("recommend", "u239")
+    assert (status, "no training bundle" in text, "of those that know this user" in told) == (0, True, True)
 
 
 def test_each_task_has_its_own_leaderboard(on_trained, trained):

@@ -222,7 +222,7 @@ def test_the_table_of_weights_speaks_in_item_ids(trained):
     assert into["lift"].mean().to_numpy() == pytest.approx(1, abs=1e-5)
     assert set(table["sender"]) <= set(trained.dataset.item_ids)
     with pytest.raises(InputError, match="has no item graph"):
-        trained.item_weights(trained.run("bpr"))
+        trained.item_weights("bpr")
 
 
 def test_high_influence_items_are_more_popular_than_their_bundles_mean(write):

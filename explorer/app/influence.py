@@ -94,7 +94,7 @@ def _show(study: Study, choices: Choices, shown: InfluenceGraph, case: Case) -> 
         show_warnings(choices, case)
     hidden = case.hidden if choices.run.task == "completion" else ()
     with st.container(horizontal=True, gap="medium"):
-        with st.container(width=WIDTH):
+        with st.container(width=WIDTH, key="drawing"):
             if choices.as_matrix:
                 draw("weights", [matrix_content(study.dataset, choices, shown, hidden)], "matrix", open_item)
             else:

@@ -54,8 +54,9 @@ def show_catalogue(study: Study, choices: Choices) -> None:
     items = _high_influence(study)
     section(
         "High-influence items per bundle",
-        f"BunCa's Figure 3, from the data alone: items with more {items.popularity} than the mean of their "
-        f"bundle. {items.one_or_two_share:.0%} of bundles have one or two; with many, no anchor stands out.",
+        f"BunCa's Figure 3, from the data alone: items more popular than the mean of their bundle, by their "
+        f"number of {items.popularity}. {items.one_or_two_share:.0%} of bundles have one or two; "
+        "with many, no anchor stands out.",
     )
     st.plotly_chart(high_influence_figure(items), width=720, config={"displayModeBar": False}, key="figure3")
 

@@ -1,9 +1,9 @@
 """Weights in rows and columns: the content of the `pairs` and `weights` views."""
 
+import math
 from collections.abc import Collection
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from explorer.app.influence_controls import Choices
@@ -38,14 +38,16 @@ def matrix_content(
 ) -> dict[str, Any]:
     items = list(shown.graph)
     rows = weight_matrix(choices.influence, items, choices.limits.threshold)
-    heaviest = max((arrow.weight for row in rows for arrow in row if arrow), default=0) or 1
+    arrows = [arrow for row in rows for arrow in row if arrow]
+    heaviest = max((arrow.weight for arrow in arrows), default=0) or 1
+    # No narrower than ×2, so that nearly even weights look it.
+    reach = max([2, *(arrow.lift for arrow in arrows)])
 
     def cell(arrow: Arrow) -> dict[str, Any]:
         weight, lift = weight_text(arrow.weight), lift_text(arrow.lift)
         if shown.measure == "weight":
             return {"text": weight, "aside": lift, "shade": arrow.weight / heaviest}
-        # A fixed scale, so that nearly even weights look it.
-        return {"text": lift, "aside": weight, "shade": float(np.log2(np.clip(arrow.lift, 0.5, 2)))}
+        return {"text": lift, "aside": weight, "shade": math.log(max(arrow.lift, 1 / reach), reach)}
 
     anchor = shown.anchor and shown.anchor.item
     cards = [

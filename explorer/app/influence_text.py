@@ -17,8 +17,8 @@ LINES = (
     f'<b><i class="dashed"></i>Dash-dotted</b><p>A weight below {STRONG_WEIGHT}.</p>'
 )
 SHADES = {
-    "lift": "Red is more than an even share and blue is less, deepest at ×2 and ×0.5.",
-    "weight": "The deepest red is the heaviest weight shown.",
+    "lift": "Green is more than an even share and purple is less; the deeper, the further from ×1.",
+    "weight": "The deepest green is the heaviest weight shown.",
 }
 
 
@@ -27,7 +27,9 @@ def scope(shown: InfluenceGraph, case: Case, choices: Choices, partner: int | No
     drawn, total, passing = len(shown.pairs), shown.all_pairs, shown.passing_pairs
     graph = f"the graph of {choices.edges.source}"
     if shown.kind == "outside":
-        sentences = [f"No two of its items are linked in {graph}."]
+        sentences = [
+            f"No two of its items are linked in {graph}." if len(case.items) > 1 else "It has one item."
+        ]
         if total:
             sentences.append("Each, framed, is shown with its strongest outside neighbours, if it has any.")
         else:

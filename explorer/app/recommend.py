@@ -10,7 +10,7 @@ from explorer.app.picker import show_complaint, stepper, top_k_choice
 from explorer.app.runs import choose_runs, require_runs
 from explorer.app.session import choose_case, go_to, open_study
 from explorer.app.shelves import Card, Collage, Shelf, shelves
-from explorer.app.text import heading, notice, ranks_text, section
+from explorer.app.text import counted, heading, notice, ranks_text, section
 from explorer.evaluation.metrics import METRICS
 from explorer.insight.cases import bundle_case
 from explorer.insight.influence import edge_weights
@@ -34,12 +34,13 @@ def page() -> None:
     heading(
         track,
         "Recommend bundles",
-        "Each model ranks every bundle for one user. A green frame with a tick is a test bundle that it "
-        "found. Click a bundle for its influence graph.",
+        "Each model ranks the bundles for one user. As tested, a green frame with a tick is a test bundle "
+        "that it found. Click a bundle for its influence graph.",
     )
     if track.audit.unrankable:
         notice(track.audit.unrankable, "warning")
     chosen = st.session_state.get("user")
+    picked = chosen is None and not track.audit.unrankable
     case = user_case(track.split, _opening_user(study) if chosen is None else chosen)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         stepper("user", dataset.user_ids, dataset.user_row, track.split.test.owners, case.user, _choose_user)
@@ -62,13 +63,14 @@ def page() -> None:
     with st.container():
         show_complaint()
     open_graph = partial(_open_graph, study, runs)
-    shelves(dataset, _history(case, picked=chosen is None), "user_bundles", open_graph, side_by_side=True)
+    shelves(dataset, _history(case, picked, live), "user_bundles", open_graph, side_by_side=True)
     shelves(dataset, [_model_shelf(study, run, case, k, live) for run in runs], "offers", open_graph)
     notice(
         "The parts under a bundle add up to its score; a hatched bar counts against it. BunCa's Cohesive "
         "part comes from user-bundle pairs, UP (user preference) from the items that users took, BC (bundle "
         "construction) from the items that bundles hold, and UP × BC from one of these against the other. "
-        "A faded bundle was drawn by lot.",
+        "Their sizes owe much to the setting beta: at 0.9, BC counts 81 times as much as UP before anything "
+        "is learned. A faded bundle was drawn by lot.",
         "quiet",
     )
     if not track.audit.unrankable:
@@ -83,7 +85,9 @@ def _opening_user(study: Study) -> int:
 
 @st.cache_resource(show_spinner=False, hash_funcs={Study: id})
 def _telling_user(study: Study, runs: int) -> int:
-    return telling_user(study.recommendation.split, study.recommendation.runs()[:3])
+    track = study.recommendation
+    # Where test scores mean nothing, a user picked for hits would mislead.
+    return telling_user(track.split, [] if track.audit.unrankable else track.runs()[:3])
 
 
 def _choose_user(user: int) -> None:
@@ -103,24 +107,28 @@ def _open_graph(study: Study, shown: list[Run], action: str, row: int) -> None:
     go_to("influence")
 
 
-def _history(case: UserCase, picked: bool) -> list[Shelf]:
+def _history(case: UserCase, picked: bool, live: bool) -> list[Shelf]:
     def shelf(title: str, cards: Sequence[Card | Collage], most: int, *notes: str) -> Shelf:
         cut = [f"The first {most}."] * (len(cards) > most)
         return Shelf(title, cards[:most], f"{len(cards):,}", notes=[*notes, *cut], empty="None.")
 
     opening = ["This user was picked for their hits; Random gives a typical one."] * picked
-    known = shelf("Training bundles", [Collage(bundle) for bundle in case.train], SHOWN_BUNDLES, *opening)
+    notes = [f"The user also has {counted(len(case.valid), 'validation bundle')}."] * bool(case.valid)
+    known = shelf(
+        "Training bundles", [Collage(bundle) for bundle in case.train], SHOWN_BUNDLES, *notes, *opening
+    )
     items = shelf("Single items", [Card(item, action="open") for item in case.items], SHOWN_ITEMS)
     answers = [Collage(bundle, "hidden") for bundle in case.test]
-    hidden = shelf("Test bundles", answers, SHOWN_BUNDLES, "What the models should find.")
+    role = "Left out of the lists below." if live else "What the models should find."
+    hidden = shelf("Test bundles", answers, SHOWN_BUNDLES, role)
     return [known, *(one for one in (items, hidden) if one.cards)]
 
 
 def _model_shelf(study: Study, run: Run, case: UserCase, k: int, live: bool) -> Shelf:
     notes = [run.model_type.summary]
     if not study.recommendation.audit.unrankable:
-        notes.append(f"Recall@20 {run.record.test['recall@20']:.3f}")
-    if not run.knows(case.user):
+        notes.append(f"All users: Recall@20\N{NO-BREAK SPACE}{run.record.test['recall@20']:.3f}")
+    if not run.known_users[case.user]:
         return Shelf(
             run.title, [], notes=notes, empty="It knows nothing of this user: its list would be random."
         )

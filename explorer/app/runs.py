@@ -5,7 +5,6 @@ import streamlit as st
 from explorer.app.session import go_to
 from explorer.app.text import heading, notice
 from explorer.app.training import offer_training, untrained_models
-from explorer.errors import InputError
 from explorer.models import model_type
 from explorer.study import Study
 from explorer.training.run import Run
@@ -17,9 +16,18 @@ PAGES = {"completion": "complete", "recommendation": "recommend"}
 def require_runs(study: Study, track: AnyTrack) -> bool:
     """Whether the task has runs to show. If not, offer to train them."""
     if track.split.shortfall:
-        raise InputError(track.split.shortfall)
-    if track.runs():
+        heading(track, f"Too little data for {track.task}", track.split.shortfall)
+    elif track.runs():
         return True
+    else:
+        _offer_first_runs(study, track)
+    for other in study.tracks():
+        if other.runs():
+            st.button(f"See the stored {other.task} runs", on_click=go_to, args=(PAGES[other.task],))
+    return False
+
+
+def _offer_first_runs(study: Study, track: AnyTrack) -> None:
     heading(
         track, f"No {track.task} models yet", "Train them here, or in a terminal with bundle-explorer train."
     )
@@ -32,10 +40,6 @@ def require_runs(study: Study, track: AnyTrack) -> bool:
     for note in filter(None, [track.audit.unrankable, *dataset.notes]):
         notice(note, "warning")
     offer_training(study, study.models(track.task))
-    for other in study.tracks():
-        if other.runs():
-            st.button(f"See the stored {other.task} runs", on_click=go_to, args=(PAGES[other.task],))
-    return False
 
 
 def offer_capable(study: Study, capability: type, what: str) -> None:

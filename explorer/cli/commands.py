@@ -13,9 +13,9 @@ from explorer.cli.inspection import inspection_text
 from explorer.cli.text import paragraph, table_text, write_csv
 from explorer.data.dataset import MODALITIES, Task
 from explorer.data.feature_files import write_vectors
-from explorer.data.sparse import members
+from explorer.data.sparse import members, sizes
 from explorer.errors import InputError
-from explorer.evaluation.metrics import METRICS
+from explorer.evaluation.metrics import CUTOFFS, METRICS
 from explorer.insight.cases import Case, complete_case
 from explorer.models import model_type
 from explorer.study import Study
@@ -96,7 +96,7 @@ def complete(study: Study, options: Namespace) -> Result:
 
 
 def recommend(study: Study, options: Namespace) -> Result:
-    dataset = study.dataset
+    dataset, track = study.dataset, study.recommendation
     if not dataset.user_bundles.nnz:
         raise InputError(f"Recommending needs user-bundle pairs, which {dataset.name} does not have.")
     user = dataset.user_row(options.user)
@@ -105,10 +105,15 @@ def recommend(study: Study, options: Namespace) -> Result:
     names = dataset.items["title"].where(dataset.items["title"] != "", dataset.item_ids.to_series()).array
     held = [names[members(dataset.bundle_items, row)] for row in dataset.bundle_rows(table["bundle_id"])]
     shown = table.assign(size=list(map(len, held)), items=list(map(", ".join, held)))
-    text = f"{study.recommendation.label}\n\nRecommended by {run.title}:\n{table_text(shown)}"
-    if study.recommendation.audit.unrankable:
-        text += f"\n\n{paragraph(study.recommendation.audit.unrankable)}"
-    return table.to_dict("records"), text
+    text = f"{track.label}\n\nRecommended by {run.title}:\n{table_text(shown)}"
+    if table.empty:
+        text = f"{track.label}\n\nThis user already has every bundle."
+    notes = ["This user has no training bundle, so there was little to go on."] * (
+        not sizes(track.split.train)[user]
+    )
+    return table.to_dict("records"), "\n\n".join(
+        [text, *map(paragraph, filter(None, [*notes, track.audit.unrankable]))]
+    )
 
 
 def predict(study: Study, options: Namespace) -> Result:
@@ -121,6 +126,11 @@ def predict(study: Study, options: Namespace) -> Result:
     queries = len(track.split.test)
     result = {"run": run.name, "task": run.task, "protocol": track.protocol, "queries": queries}
     text = f"Wrote {run.title}'s top {options.k} for {queries:,} {QUERIES[run.task]} to {options.output}."
+    if run.task == "recommendation" and (unknown := int((~run.known_users[track.split.test.owners]).sum())):
+        result["unknown_users"] = unknown
+        text += (
+            f"\nIt knows nothing of {unknown:,} of them. Their lists are random, and count in its metrics."
+        )
     return result | {"output": str(options.output)}, f"{track.label}\n\n{text}"
 
 
@@ -161,7 +171,9 @@ def _header(track: AnyTrack) -> str:
 def _board(track: AnyTrack, table: pd.DataFrame) -> str:
     """The task's rows of a table of metrics, with what a reader must know of them."""
     rows = table[table["task"] == track.task].drop(columns="task")
-    caveats = [f"On {len(track.split.test):,} {QUERIES[track.task]}."]
+    caveats = [f"{QUERIES[track.task].capitalize()}: {len(track.split.test):,}."]
+    if (candidates := track.split.test.targets.shape[1]) <= 2 * max(CUTOFFS):
+        caveats.append(f"With {candidates} candidates, chance alone puts many answers in the top 20.")
     if track.audit.unrankable:
         rows, caveats = rows.drop(columns=METRICS), [track.audit.unrankable]
     caveats += [f"LEAK: {leak.message}" for leak in track.audit.leaks]
@@ -203,4 +215,8 @@ def _best(study: Study, task: Task, user: int | None = None) -> Run:
     """The task's best run on validation, of those that know the user if any does."""
     if not (stored := study.stored_runs(task)):
         raise InputError(NO_RUNS.replace("No runs", f"No {task} runs").format(workspace=study.workspace))
-    return max(stored, key=lambda run: (user is None or run.knows(user), merit(run.record.valid)))
+    able = [run for run in stored if user is None or run.known_users[user]] or stored
+    best = max(able, key=lambda run: merit(run.record.valid))
+    among = " of those that know this user" * (len(able) < len(stored))
+    print(f"Using {best.name}, the best {task} run on validation{among}.", file=sys.stderr)
+    return best

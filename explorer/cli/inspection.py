@@ -36,8 +36,8 @@ def _statistics(report: dict[str, Any]) -> list[str]:
 def _high_influence(items: dict[str, Any]) -> list[str]:
     most = max(items["bundles"].values())
     return [
-        f"High-influence items per bundle: those with more {items['popularity']} than their bundle's mean. "
-        f"{items['mean']:.1f} on average",
+        f"High-influence items per bundle: {items['mean']:.1f} on average",
+        f"These are more popular than the mean of their bundle, by their number of {items['popularity']}.",
         *(
             f"  {name:>5}  {count:>9,} bundles  {'#' * round(LONGEST_BAR * count / most)}".rstrip()
             for name, count in items["bundles"].items()

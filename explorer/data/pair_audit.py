@@ -34,8 +34,8 @@ class PairAudit(Verdict):
             return None
         return (
             f"There is no leaderboard for recommendation: in {self.cold_share:.0%} of test pairs the bundle "
-            "has no training user, as when every bundle is one shopper's own basket. These models learn a "
-            "bundle from the users who took it, so test scores would not tell a good one from a bad one. "
+            "has no training user, as when every bundle is one shopper's own basket. Most of these models "
+            "learn a bundle only from the users who took it, so test scores would not compare them fairly. "
             f"{self.evaluable_users:,} users have a test bundle, and {self.cold_users:,} of them no "
             "training bundle."
         )

@@ -21,7 +21,7 @@ def high_influence_figure(items: HighInfluenceItems) -> go.Figure:
         "margin": {"l": 30, "r": 0, "t": 24, "b": 44},
         "xaxis": {
             "type": "category",
-            "title": "High-influence items in the bundle (from 5 on, a bar covers a range)",
+            "title": "High-influence items (the later bars cover ranges)",
         },
         "yaxis": {"title": "Bundles", "showticklabels": False, "showgrid": False, "zeroline": False},
     }

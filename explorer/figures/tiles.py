@@ -35,7 +35,7 @@ def add_tile(
         )
     if tag:
         look = {"bgcolor": MUTED if frame == FRAME else frame, "font": {"size": 11, "color": "white"}}
-        corner = {"x": x - half, "y": y + half, "xanchor": "left", "yanchor": "top"}
+        corner = {"x": x - half, "y": y + half, "xanchor": "left", "yanchor": "middle"}
         layout.setdefault("annotations", []).append({**corner, **look, "text": tag, "showarrow": False})
 
 

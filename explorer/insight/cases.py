@@ -88,5 +88,7 @@ def telling_query(test: Queries, awkwardness: Rows, runs: Sequence[Run], k: int)
     """The owner of the query with the most varied hits in the top k, among the least awkward to show."""
     shortlist = np.argsort(awkwardness, kind="stable")[:SHORTLIST]
     seeds, targets, owners = test.seeds[shortlist], test.targets[shortlist], test.owners[shortlist]
+    if not runs:
+        return int(owners[0])
     found = np.stack([hits(top_k(run.model, seeds, k, owners).items, targets).sum(1) for run in runs])
     return int(owners[np.argmax(np.sqrt(found).sum(0) + found.std(0))])

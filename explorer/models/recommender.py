@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -13,7 +14,7 @@ from torch import Tensor
 from explorer.data.dataset import Modality
 from explorer.data.sparse import Matrix, Rows, entries, holds, sizes
 from explorer.data.view import TrainingView
-from explorer.models.base import ConfigType, DropRate, Model, NeuralConfig, NeuralConfigType, NeuralModel
+from explorer.models.base import ConfigType, DropRate, Model, NeuralConfig, NeuralModel
 from explorer.models.losses import pairwise_ranking
 from explorer.models.propagation import Links
 
@@ -46,6 +47,9 @@ class PairwiseConfig(NeuralConfig):
     """The bundles that each taken one is ranked against, BunCa's Eq. 18."""
 
 
+PairwiseConfigType = TypeVar("PairwiseConfigType", bound=PairwiseConfig)
+
+
 @dataclass(frozen=True)
 class Triples:
     """A batch for BPR: users, a bundle that each took, and some that they did not."""
@@ -63,7 +67,7 @@ class Triples:
         return pairwise_ranking(scores[:, :1], scores[:, 1:])
 
 
-class NeuralRecommender(Recommender[NeuralConfigType], NeuralModel[NeuralConfigType]):
+class NeuralRecommender(Recommender[PairwiseConfigType], NeuralModel[PairwiseConfigType]):
     """Scores by the inner product of the catalogue's `users` and `bundles`, and trains on triples."""
 
     def score(self, users: Tensor) -> Tensor:

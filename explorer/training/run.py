@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from explorer.data.dataset import Dataset, Task
 from explorer.data.pair_split import PairSplit
@@ -127,14 +128,15 @@ class Run:
         if self.task != task:
             raise InputError(f"{self.title} {DOES[self.task]}. Choose a model that {DOES[task]}.")
 
-    def knows(self, user: int) -> bool:
-        """Whether this recommender had anything of the user to learn from."""
-        return bool(cast(type[Recommender[Any]], self.model_type).known_users(self._split.view)[user])
+    @cached_property
+    def known_users(self) -> NDArray[np.bool_]:
+        """For each user, whether this recommender had anything of theirs to learn from."""
+        return cast(type[Recommender[Any]], self.model_type).known_users(self._split.view)
 
     def _known_user(self, user: str) -> int:
         self.require("recommendation")
         row = self._dataset.user_row(user)
-        if not self.knows(row):
+        if not self.known_users[row]:
             raise InputError(
                 f"{self.title} knows nothing of user {str(user)!r}, who has no bundle in the training part, "
                 "so its list would be random. bundle-popularity serves any user."

@@ -47,5 +47,7 @@ function weights({ items, rows }, click) {
       return cell
     })),
   )
-  return element("table", "", head, ...body)
+  const table = element("table", "", head, ...body)
+  table.style.setProperty("--side", `${Math.min(92, Math.floor(810 / (items.length + 1)))}px`)
+  return table
 }
