@@ -296,3 +296,5 @@ def test_a_new_dataset_offers_training_and_its_text_stays_text(browser, write, t
         expect(page.locator(".annotation").first).to_contain_text("<i>$x$</i>")
         go(page, "Hyperedges")
         expect(page.get_by_text("None of the stored runs has hyperedges")).to_be_visible()
+        go(page, "Recommend")
+        expect(page.get_by_text("does not say which user took which bundle")).to_be_visible()

@@ -45,20 +45,7 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         stepper("user", dataset.user_ids, dataset.user_row, track.split.test.owners, case.user, _choose_user)
         k = top_k_choice("bundles_k", default=5)
-        live = (
-            st.segmented_control(
-                "Candidates",
-                [AS_TESTED, LIVE],
-                default=AS_TESTED,
-                required=True,
-                size="large",
-                help="As tested leaves out the user's training bundles, as the leaderboard does. "
-                "New to the user leaves out every bundle they have, as `recommend` does.",
-                key="candidates",
-                persist_state="session",
-            )
-            == LIVE
-        )
+        live = _choose_candidates() == LIVE
         runs = choose_runs(study, track)
     with st.container():
         show_complaint()
@@ -75,6 +62,20 @@ def page() -> None:
     )
     if not track.audit.unrankable:
         _show_leaderboard(study)
+
+
+def _choose_candidates() -> str:
+    return st.segmented_control(
+        "Candidates",
+        [AS_TESTED, LIVE],
+        default=AS_TESTED,
+        required=True,
+        size="large",
+        help="As tested leaves out the user's training bundles, as the leaderboard does. "
+        "New to the user leaves out every bundle they have, as `recommend` does.",
+        key="candidates",
+        persist_state="session",
+    )
 
 
 def _opening_user(study: Study) -> int:

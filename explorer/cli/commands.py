@@ -108,12 +108,11 @@ def recommend(study: Study, options: Namespace) -> Result:
     text = f"{track.label}\n\nRecommended by {run.title}:\n{table_text(shown)}"
     if table.empty:
         text = f"{track.label}\n\nThis user already has every bundle."
-    notes = ["This user has no training bundle, so there was little to go on."] * (
-        not sizes(track.split.train)[user]
-    )
-    return table.to_dict("records"), "\n\n".join(
-        [text, *map(paragraph, filter(None, [*notes, track.audit.unrankable]))]
-    )
+    if not sizes(track.split.train)[user]:
+        text += "\n\nThis user has no training bundle, so there was little to go on."
+    if track.audit.unrankable:
+        text += f"\n\n{paragraph(track.audit.unrankable)}"
+    return table.to_dict("records"), text
 
 
 def predict(study: Study, options: Namespace) -> Result:

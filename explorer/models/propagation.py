@@ -1,5 +1,6 @@
 """LightGCN propagation and mean pooling over fixed sparse graphs, with edge dropout."""
 
+from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ class _AddUnitRows(torch.autograd.Function):
         return gradient, torch.addcmul(gradient, rows, along, value=-1, out=scratch).mul_(inverse_lengths)
 
 
-class Links(nn.Module):
+class Links(nn.Module, ABC):
     """Multiplies by a binary matrix whose entries are weighted by degree. [columns, dim] -> [rows, dim]
 
     Training sees a thinned copy, which `redraw` renews; degrees are counted after the thinning.
@@ -70,6 +71,7 @@ class Links(nn.Module):
         super().__init__()
         self.edge_dropout = edge_dropout
         self._matrices: dict[bool, Matrix] = {}
+        """By `self.training`."""
         self._ready: dict[tuple[bool, torch.device], tuple[_Rows, _Rows]] = {}
 
     def build(self, links: Matrix) -> None:
@@ -83,9 +85,9 @@ class Links(nn.Module):
             self._matrices[True] = incidence(rows[kept], columns[kept], links.shape)
             self._ready = {key: pair for key, pair in self._ready.items() if not key[0]}
 
+    @abstractmethod
     def weights(self, row_degrees: np.ndarray, column_degrees: np.ndarray) -> np.ndarray:
         """Each entry's value, from the degrees of its row and its column."""
-        raise NotImplementedError
 
     def multiply(self, dense: Tensor) -> Tensor:
         key = self.training, dense.device
@@ -133,7 +135,7 @@ class Propagation(Links):
         for _ in range(self.layers):
             layer = self.multiply(layer)
             total = _AddUnitRows.apply(total, layer) if self.unit_layers else total + layer
-        first, second = (total if self.unit_layers else total / (self.layers + 1)).split(
-            [len(left), len(right)]
-        )
+        if not self.unit_layers:
+            total = total / (self.layers + 1)
+        first, second = total.split([len(left), len(right)])
         return first, second
