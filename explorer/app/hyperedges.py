@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from explorer.app.picker import bundle_controls, case_name, edit_case, search_results
+from explorer.app.picker import bundle_controls, case_name, edit_case, search_results, switch
 from explorer.app.runs import offer_capable, run_choice
 from explorer.app.session import current_case, open_study
 from explorer.app.shelves import Card, Shelf, describe, draw, shelves
@@ -33,17 +33,7 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bundle_controls(study, case)
         run = run_choice(runs, "hyperedge_run")
-        modalities = hyperedge_modalities(run)
-        modality = st.segmented_control(
-            "Modality",
-            modalities,
-            default=modalities[0],
-            required=True,
-            format_func=str.capitalize,
-            size="large",
-            key="modality",
-            persist_state="session",
-        )
+        modality = switch("Modality", hyperedge_modalities(run), "modality")
     search_results(study, "add", edit_case(case))
 
     with st.container():

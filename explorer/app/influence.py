@@ -8,7 +8,7 @@ from explorer.app.influence_tables import matrix_content, open_item, pair_conten
 from explorer.app.influence_text import scope, show_anchor, show_legend, show_warnings
 from explorer.app.picker import bundle_controls, case_name, search_results
 from explorer.app.runs import offer_capable, run_choice
-from explorer.app.session import choose_case, chosen_case, open_study
+from explorer.app.session import centre_on, choose_case, chosen_case, open_study
 from explorer.app.shelves import draw
 from explorer.app.text import heading, notice, section
 from explorer.figures.graph_layout import WIDTH
@@ -85,7 +85,7 @@ def _show_item(study: Study, choices: Choices, item: int, partner: int | None) -
     shown = item_graph(choices.influence, item, choices.limits, partner)
     with st.container(horizontal=True, vertical_alignment="center"):
         section(f"Around {item_label(study.dataset, item).title}", scope(shown, Case(), choices, partner))
-        st.button("Back to the bundle", on_click=lambda: st.session_state.update(centre=None))
+        st.button("Back to the bundle", on_click=centre_on, args=(None,))
     _show(study, choices, shown, Case())
 
 
@@ -101,7 +101,7 @@ def _show(study: Study, choices: Choices, shown: InfluenceGraph, case: Case) -> 
                 _show_graph(study, shown, hidden)
         with st.container(key="legend"):
             if shown.kind == "bundle":
-                show_anchor(study.dataset, shown, choices)
+                show_anchor(study.dataset, shown)
             show_legend(choices)
     if shown.pairs and not choices.as_matrix:
         section("Pair by pair", "Weight and lift in each direction.")
@@ -113,7 +113,7 @@ def _show_graph(study: Study, shown: InfluenceGraph, hidden: tuple[int, ...]) ->
     def recentre() -> None:
         for point in st.session_state["graph"]["selection"]["points"]:
             if (item := point.get("customdata")) is not None:
-                open_item("open", int(item))
+                centre_on(int(item))
 
     labels = {node: item_label(study.dataset, node) for node in shown.graph}
     st.plotly_chart(

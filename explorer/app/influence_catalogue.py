@@ -6,6 +6,7 @@ import streamlit as st
 
 from explorer.app.influence_controls import Choices, influence_of
 from explorer.app.influence_tables import open_item, pair_content
+from explorer.app.session import centre_on
 from explorer.app.shelves import Card, Shelf, draw, shelves
 from explorer.app.text import counted, notice, section
 from explorer.evaluation.statistics import HighInfluenceItems, high_influence_items
@@ -42,12 +43,7 @@ def show_catalogue(study: Study, choices: Choices) -> None:
     section("Most one-sided pairs", f"Where the two arrows differ most in {measure}. No item comes twice.")
     content = [pair_content(study.dataset, influence, *pair) for pair in pairs]
     partners = dict(pairs) | {receiver: sender for sender, receiver in pairs}
-    draw(
-        "pairs",
-        content,
-        "one_sided",
-        lambda _, item: st.session_state.update(centre=(item, partners.get(item))),
-    )
+    draw("pairs", content, "one_sided", lambda _, item: centre_on(item, partners.get(item)))
     if not pairs:
         notice(f"In no pair do the arrows differ in {measure}.", "quiet")
 

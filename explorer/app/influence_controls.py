@@ -1,16 +1,14 @@
 """The Influence page's choices: whose weights, which of them, and how many."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import streamlit as st
 
+from explorer.app.picker import switch
 from explorer.insight.influence import Influence, Measure, edge_weights
 from explorer.insight.influence_graph import Limits
 from explorer.models.capabilities import EdgeWeights
 from explorer.training.run import Run
-
-Option = TypeVar("Option", bound=str)
 
 RUN_KEY = "influence_run"
 MATRIX_ITEMS = 12
@@ -48,9 +46,8 @@ def weight_controls(run: Run) -> Choices:
     graphs = edge_weights(run)
     graph = _choose_graph(graphs)
     view = _choose_view(graphs[graph])
-    measure = _switch(
-        "Strength by", MEASURES, "It ranks the pairs, sets the arrows' width and picks the anchor."
-    )
+    effects = "It ranks the pairs, sets the arrows' width and picks the anchor."
+    measure = switch("Strength by", MEASURES, "measure", help=effects)
     threshold = st.select_slider(
         "Threshold",
         THRESHOLDS[measure],
@@ -60,7 +57,7 @@ def weight_controls(run: Run) -> Choices:
         key=f"least_{measure}",
         persist_state="session",
     )
-    as_matrix = _switch("Show as", ["graph", "matrix"]) == "matrix"
+    as_matrix = switch("Show as", ["graph", "matrix"], "show_as") == "matrix"
     pairs = st.number_input(
         "Pairs (1–15)", 1, 15, 7, key="pairs", width=130, disabled=as_matrix, persist_state="session"
     )
@@ -70,26 +67,12 @@ def weight_controls(run: Run) -> Choices:
     return Choices(run, graph, view, measure, limits, as_matrix)
 
 
-def _switch(label: str, options: list[Option], help: str | None = None) -> Option:
-    return st.segmented_control(
-        label,
-        options,
-        default=options[0],
-        required=True,
-        format_func=lambda option: option[0].upper() + option[1:],
-        help=help,
-        size="large",
-        key=f"{label} {options}",
-        persist_state="session",
-    )
-
-
 def _choose_graph(graphs: list[EdgeWeights]) -> int:
     if not graphs[0].name:
         return 0
     names = [graph.name for graph in graphs]
     sources = " ".join(f"{graph.name} links items that share {graph.source}." for graph in graphs)
-    return names.index(_switch("Sub-view", names, sources))
+    return names.index(switch("Sub-view", names, f"sub_view {names}", help=sources))
 
 
 def _choose_view(edges: EdgeWeights) -> int | None:

@@ -4,9 +4,8 @@ import math
 from collections.abc import Collection
 from typing import Any
 
-import streamlit as st
-
 from explorer.app.influence_controls import Choices
+from explorer.app.session import centre_on
 from explorer.app.shelves import Card, describe
 from explorer.data.dataset import Dataset
 from explorer.figures.influence import lift_text, weight_text
@@ -15,7 +14,7 @@ from explorer.insight.influence_graph import InfluenceGraph, weight_matrix
 
 
 def open_item(_: str, item: int) -> None:
-    st.session_state["centre"] = (item, None)
+    centre_on(item)
 
 
 def pair_content(dataset: Dataset, influence: Influence, one: int, other: int) -> dict[str, Any]:

@@ -70,7 +70,7 @@ def show_warnings(choices: Choices, case: Case) -> None:
         )
 
 
-def show_anchor(dataset: Dataset, shown: InfluenceGraph, choices: Choices) -> None:
+def show_anchor(dataset: Dataset, shown: InfluenceGraph) -> None:
     measure = shown.measure
     if shown.anchor:
         name = f"Anchor: {item_label(dataset, shown.anchor.item).title}"

@@ -1,8 +1,8 @@
 """The controls that choose a bundle or a user, which the pages share."""
 
 import random
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,8 @@ from explorer.data.sparse import Rows
 from explorer.errors import InputError
 from explorer.insight.cases import Case, bundle_case
 from explorer.study import Study
+
+Option = TypeVar("Option")
 
 SHOWN_MATCHES = 20
 
@@ -62,10 +64,25 @@ def show_complaint() -> None:
         notice(complaint, "error")
 
 
-def top_k_choice(key: str, default: int) -> int:
+def switch(
+    label: str, options: Sequence[Option], key: str, default: Option | None = None, help: str | None = None
+) -> Option:
+    """One of a few options, the first by default. The choice lasts from page to page."""
     return st.segmented_control(
-        "Top K", [5, 10, 20], default=default, required=True, size="large", key=key, persist_state="session"
+        label,
+        options,
+        default=options[0] if default is None else default,
+        required=True,
+        format_func=lambda option: str(option)[0].upper() + str(option)[1:],
+        help=help,
+        size="large",
+        key=key,
+        persist_state="session",
     )
+
+
+def top_k_choice(key: str, default: int) -> int:
+    return switch("Top K", [5, 10, 20], key, default)
 
 
 def bundle_controls(study: Study, case: Case) -> None:

@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from explorer.app.influence_controls import RUN_KEY
-from explorer.app.picker import show_complaint, stepper, top_k_choice
+from explorer.app.picker import show_complaint, stepper, switch, top_k_choice
 from explorer.app.runs import choose_runs, require_runs
-from explorer.app.session import choose_case, go_to, open_study
+from explorer.app.session import centre_on, choose_case, go_to, open_study
 from explorer.app.shelves import Card, Collage, Shelf, shelves
 from explorer.app.text import counted, heading, notice, ranks_text, section
 from explorer.evaluation.metrics import METRICS
@@ -20,6 +20,10 @@ from explorer.training.run import Run
 
 SHOWN_BUNDLES, SHOWN_ITEMS = 16, 8
 AS_TESTED, LIVE = "As tested", "New to the user"
+CANDIDATES_HELP = (
+    "As tested leaves out the user's training bundles, as the leaderboard does. "
+    "New to the user leaves out every bundle they have, as `recommend` does."
+)
 
 
 def page() -> None:
@@ -45,7 +49,7 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         stepper("user", dataset.user_ids, dataset.user_row, track.split.test.owners, case.user, _choose_user)
         k = top_k_choice("bundles_k", default=5)
-        live = _choose_candidates() == LIVE
+        live = switch("Candidates", [AS_TESTED, LIVE], "candidates", help=CANDIDATES_HELP) == LIVE
         runs = choose_runs(study, track)
     with st.container():
         show_complaint()
@@ -62,20 +66,6 @@ def page() -> None:
     )
     if not track.audit.unrankable:
         _show_leaderboard(study)
-
-
-def _choose_candidates() -> str:
-    return st.segmented_control(
-        "Candidates",
-        [AS_TESTED, LIVE],
-        default=AS_TESTED,
-        required=True,
-        size="large",
-        help="As tested leaves out the user's training bundles, as the leaderboard does. "
-        "New to the user leaves out every bundle they have, as `recommend` does.",
-        key="candidates",
-        persist_state="session",
-    )
 
 
 def _opening_user(study: Study) -> int:
@@ -104,7 +94,7 @@ def _open_graph(study: Study, shown: list[Run], action: str, row: int) -> None:
     if kind == "open bundle":
         choose_case(bundle_case(study.dataset, study.completion.split, row))
     else:
-        st.session_state["centre"] = (row, None)
+        centre_on(row)
     go_to("influence")
 
 

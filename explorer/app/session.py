@@ -56,7 +56,12 @@ def chosen_case() -> Case | None:
 
 def choose_case(case: Case) -> None:
     st.session_state["case"] = case
-    st.session_state["centre"] = None
+    centre_on(None)
+
+
+def centre_on(item: int | None, partner: int | None = None) -> None:
+    """Draw the influence graph around an item, with `partner` among its neighbours; or around none."""
+    st.session_state["centre"] = None if item is None else (item, partner)
 
 
 def current_case(study: Study) -> Case:

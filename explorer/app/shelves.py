@@ -8,7 +8,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from explorer.data.dataset import Dataset
-from explorer.data.sparse import sizes
+from explorer.data.sparse import members
 from explorer.insight.labels import cover_items, item_label
 
 HERE = Path(__file__).parent
@@ -60,7 +60,7 @@ def describe(dataset: Dataset, card: Card | Collage) -> dict[str, Any]:
     return vars(card) | {
         "item": card.bundle,
         "id": str(dataset.bundle_ids[card.bundle]),
-        "size": int(sizes(dataset.bundle_items)[card.bundle]),
+        "size": len(members(dataset.bundle_items, card.bundle)),
         "cover": [vars(item_label(dataset, item, COVER_PIXELS)) for item in cover],
         "parts": list(card.parts.items()),
     }

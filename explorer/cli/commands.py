@@ -116,8 +116,8 @@ def recommend(study: Study, options: Namespace) -> Result:
 
 
 def predict(study: Study, options: Namespace) -> Result:
-    task: Task = next((track.task for track in study.tracks() if track.runs()), "completion")
-    run = _named_run(study, options) or _best(study, task)
+    trained = (track.task for track in study.tracks() if track.runs())
+    run = _named_run(study, options) or _best(study, next(trained, study.completion.task))
     track = study.track(run.task)
     table = run.predict(options.k)
     _spare_the_dataset(study, options.output, unless_it_starts=",".join(table.columns))

@@ -18,13 +18,15 @@ class PairSplit:
     """What recommenders may learn from, and the users they are judged on."""
 
     protocol: str
-    train: Matrix
-    """[users, bundles]"""
     bundle_items: Matrix
     """Every bundle's items. What a bundle holds is no secret in this task."""
     history: Matrix
     """[users, items]"""
     parts: PairParts
+
+    @property
+    def train(self) -> Matrix:
+        return self.parts.train
 
     @cached_property
     def valid(self) -> Queries:
@@ -66,7 +68,7 @@ def split_pairs(dataset: Dataset, protocol: str, seed: int) -> PairSplit:
         pairs, pair_families(dataset) if strict else np.arange(pairs.nnz), np.random.default_rng(seed)
     )
     history = withhold_choices(dataset, parts) if strict else dataset.user_items
-    return PairSplit(protocol, parts.train, dataset.bundle_items, history, parts)
+    return PairSplit(protocol, dataset.bundle_items, history, parts)
 
 
 def _deal(pairs: Matrix, family: Rows, random: np.random.Generator) -> PairParts:

@@ -4,8 +4,6 @@ from pydantic import NonNegativeFloat
 from torch import Tensor
 
 from explorer.data.view import TrainingView
-from explorer.models.base import Shape
-from explorer.models.layers import xavier
 from explorer.models.recommender import NeuralRecommender, PairwiseConfig
 
 
@@ -18,11 +16,6 @@ class BPR(NeuralRecommender[BPRConfig]):
     title = "BPR"
     summary = "A vector for each user and each bundle"
     config_type = BPRConfig
-
-    def __init__(self, config: BPRConfig, shape: Shape) -> None:
-        super().__init__(config, shape)
-        self.users = xavier(shape.users, config.dim)
-        self.bundles = xavier(shape.bundles, config.dim)
 
     def prepare(self, view: TrainingView) -> None:
         """It reads nothing but the triples."""

@@ -99,12 +99,7 @@ class BunCa(MultiView[BunCaConfig]):
 
     def fused(self, cohesive: View, coherent: View) -> View:
         """Eq. 16."""
-        return View(
-            *(
-                torch.cat([self.config.mu * one, other], 1)
-                for one, other in zip(cohesive, coherent, strict=True)
-            )
-        )
+        return View(*(self.config.mu * table for table in cohesive)).beside(coherent)
 
     def contrastive_loss(self, cohesive: View, coherent: View, batch: Triples) -> Tensor | float:
         """Eq. 12-15. A term of weight zero is skipped."""

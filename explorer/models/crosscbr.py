@@ -1,6 +1,5 @@
 """CrossCBR (Ma et al. 2022): a bundle view and an item view, whose scores add up."""
 
-import torch
 from torch import Tensor
 
 from explorer.data.view import TrainingView
@@ -26,11 +25,11 @@ class CrossCBR(MultiView[MultiViewConfig]):
 
     def encode_catalogue(self) -> dict[str, Tensor]:
         of_bundles, of_items = self.views()
-        return _joined(of_bundles, of_items)._asdict() | by_name({"bundle": of_bundles, "item": of_items})
+        return of_bundles.beside(of_items)._asdict() | by_name({"bundle": of_bundles, "item": of_items})
 
     def loss(self, batch: Triples) -> Tensor:
         of_bundles, of_items = self.views()
-        loss = batch.ranking_loss(*_joined(of_bundles, of_items))
+        loss = batch.ranking_loss(*of_bundles.beside(of_items))
         if weight := self.config.contrast:
             loss = loss + weight * of_items.contrast(of_bundles, batch, self.config.contrast_temperature)
         return loss
@@ -38,7 +37,3 @@ class CrossCBR(MultiView[MultiViewConfig]):
     def score_parts(self, user: int) -> dict[str, Tensor]:
         views = {"Bundle view": self.stored_view("bundle"), "Item view": self.stored_view("item")}
         return {name: view.scores(user, view) for name, view in views.items()}
-
-
-def _joined(first: View, second: View) -> View:
-    return View(*(torch.cat(both, 1) for both in zip(first, second, strict=True)))

@@ -5,7 +5,6 @@ from torch import Tensor
 
 from explorer.data.view import TrainingView
 from explorer.models.base import Shape
-from explorer.models.layers import xavier
 from explorer.models.propagation import Propagation
 from explorer.models.recommender import NeuralRecommender, PairwiseConfig
 
@@ -23,8 +22,6 @@ class LightGCN(NeuralRecommender[LightGCNConfig]):
 
     def __init__(self, config: LightGCNConfig, shape: Shape) -> None:
         super().__init__(config, shape)
-        self.users = xavier(shape.users, config.dim)
-        self.bundles = xavier(shape.bundles, config.dim)
         self.propagation = Propagation(config.layers, edge_dropout=0, unit_layers=False)
 
     def prepare(self, view: TrainingView) -> None:

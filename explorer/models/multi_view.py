@@ -3,6 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
@@ -45,6 +46,10 @@ class View(NamedTuple):
         """This view of the user against the other view of every bundle."""
         return other.bundles @ self.users[user]
 
+    def beside(self, other: "View") -> "View":
+        """Both views end to end, so that their scores add up."""
+        return View(*(torch.cat(both, 1) for both in zip(self, other, strict=True)))
+
     def contrast(self, other: "View", batch: Triples, temperature: float) -> Tensor:
         """The mean of InfoNCE between the two views over the batch's distinct users, and distinct bundles."""
         users, bundles = (
@@ -79,8 +84,6 @@ class ItemView(nn.Module):
 class MultiView(NeuralRecommender[MultiViewConfigType]):
     def __init__(self, config: MultiViewConfigType, shape: Shape) -> None:
         super().__init__(config, shape)
-        self.users = xavier(shape.users, config.dim)
-        self.bundles = xavier(shape.bundles, config.dim)
         self.items = xavier(shape.items, config.dim)
         self.bundle_level = Propagation(config.layers, config.bundle_edge_dropout)
         self.user_preference = ItemView(config)

@@ -14,7 +14,8 @@ from torch import Tensor
 from explorer.data.dataset import Modality
 from explorer.data.sparse import Matrix, Rows, entries, holds, sizes
 from explorer.data.view import TrainingView
-from explorer.models.base import ConfigType, DropRate, Model, NeuralConfig, NeuralModel
+from explorer.models.base import ConfigType, DropRate, Model, NeuralConfig, NeuralModel, Shape
+from explorer.models.layers import xavier
 from explorer.models.losses import pairwise_ranking
 from explorer.models.propagation import Links
 
@@ -69,6 +70,11 @@ class Triples:
 
 class NeuralRecommender(Recommender[PairwiseConfigType], NeuralModel[PairwiseConfigType]):
     """Scores by the inner product of the catalogue's `users` and `bundles`, and trains on triples."""
+
+    def __init__(self, config: PairwiseConfigType, shape: Shape) -> None:
+        super().__init__(config, shape)
+        self.users = xavier(shape.users, config.dim)
+        self.bundles = xavier(shape.bundles, config.dim)
 
     def score(self, users: Tensor) -> Tensor:
         return self.catalogue["users"][users] @ self.catalogue["bundles"].T
