@@ -1,12 +1,13 @@
 """A dataset, its splits and its runs: the one door for the dashboard, the command line and notebooks."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from explorer.data import export
 from explorer.data.audit import Audit, audit_split
 from explorer.data.dataset import MODALITIES, TASKS, Modality, Task
 from explorer.data.features import Features, FeatureStore
@@ -16,14 +17,21 @@ from explorer.data.readers import read_dataset
 from explorer.data.split import PROTOCOLS, Split, split_bundles
 from explorer.errors import InputError, some, whole_number
 from explorer.evaluation.inspection import inspect, inspect_pairs
-from explorer.evaluation.metrics import METRICS
+from explorer.evaluation.metrics import METRICS, Metric
+from explorer.insight.comparison import Comparison
+from explorer.insight.hyperedges import hyperedge_table
 from explorer.insight.influence import weight_table
+from explorer.insight.why import explain
+from explorer.known_datasets import remember
 from explorer.models import MODELS, configure, model_type
 from explorer.models.base import Config
+from explorer.models.own import OwnModel, Scorer
 from explorer.places import workspace_folder
 from explorer.progress import Progress, terminal_bar
+from explorer.training import own
+from explorer.training.record import PREDICTIONS
 from explorer.training.request import Request
-from explorer.training.run import Run
+from explorer.training.run import Run, several
 from explorer.training.seeding import choose_device
 from explorer.training.track import AnyTrack, Track
 
@@ -46,6 +54,7 @@ class Study:
         self.workspace = workspace_folder(workspace)
         self.device = choose_device(device)
         self.dataset = read_dataset(data)
+        self._path = Path(data).expanduser().resolve()
         self.features = FeatureStore(self.dataset, self.workspace)
         common: dict[str, Any] = {
             "dataset": self.dataset,
@@ -72,9 +81,9 @@ class Study:
         tasks = TASKS if self.dataset.user_bundles.nnz else TASKS[:1]
         return [self.track(one) for one in ([task] if task else tasks)]
 
-    def inspect(self) -> dict[str, Any]:
-        """Statistics and the leak audit."""
-        report = inspect(self.dataset, self.completion.split, self.completion.audit)
+    def inspect(self, open_photos: bool = True) -> dict[str, Any]:
+        """Statistics and the leak audit. Opening every photo finds the broken ones, and takes a while."""
+        report = inspect(self.dataset, self.completion.split, self.completion.audit, open_photos)
         if self.dataset.user_bundles.nnz:
             return inspect_pairs(report, self.dataset, self.recommendation.split, self.recommendation.audit)
         return report
@@ -115,6 +124,7 @@ class Study:
             return stored
         track = self.track(request.task)
         track.store.folder.mkdir(parents=True, exist_ok=True)  # an unwritable workspace should fail now
+        remember(self.workspace, self._path)
         features = self.embed(request.config.encoders(), progress)
         for modality, one in features.items():
             if absent := int((~one.present).sum()):
@@ -136,9 +146,59 @@ class Study:
                 f"{request.model} needs {lacking}, which {self.dataset.name} does not have. "
                 f"Models that work there: {', '.join(self.models())}."
             )
+        self._usable(request.task)
+        return None
+
+    def add_model(self, model: Scorer, name: str, task: Task = "completion", seed: int = 0) -> Run:
+        """Evaluate an object with a `score` method, and list it with the runs for as long as this study."""
+        track = self._room_for_own(name, task, seed, OwnModel.name)
+        own.add_model(track, model, name, seed)
+        return self.run(own.own_run_name(name, seed))
+
+    def add_predictions(
+        self,
+        file: str | Path,
+        name: str | None = None,
+        task: Task = "completion",
+        seed: int = 0,
+        numbered: bool = False,
+    ) -> Run:
+        """Evaluate and store a file in `predict`'s format. If `numbered`, it uses the numbers of `export`."""
+        name = Path(file).stem if name is None else name
+        track = self._room_for_own(name, task, seed, PREDICTIONS)
+        own.add_predictions(track, Path(file).expanduser(), name, seed, numbered)
+        remember(self.workspace, self._path)
+        return self.run(own.own_run_name(name, seed))
+
+    def _room_for_own(self, name: str, task: Task, seed: int, kind: str) -> AnyTrack:
+        track = self._usable(task)
+        if not isinstance(name, str) or not name.strip():
+            raise InputError("A run's name cannot be empty.")
+        wanted = own.own_run_name(name, whole_number("The seed", seed, least=0))
+        taken = [run.name for run in self.stored_runs() if (run.record.model, run.task) != (kind, task)]
+        if wanted in taken or any(name in (model.name, model.title) for model in MODELS.values()):
+            raise InputError(f"{wanted!r} is the name of another run or model. Choose another name.")
+        return track
+
+    def _usable(self, task: Task) -> AnyTrack:
+        track = self.track(task)
         if track.split.shortfall:
             raise InputError(track.split.shortfall)
-        return None
+        return track
+
+    def training_data(self, task: Task = "completion") -> dict[str, pd.DataFrame]:
+        """All that a model of the task may learn from: `items`, `bundles`, `user_items`, `user_bundles`."""
+        return export.training_tables(self.dataset, self._usable(task).split)
+
+    def export(self, folder: str | Path, task: Task = "completion", features: bool = True) -> None:
+        """Write the task's split to a new folder, in the CLHE or the CrossCBR layout, with its id maps."""
+        split, folder = self._usable(task).split, Path(folder).expanduser().resolve()
+        with export.new_folder(folder) as draft:
+            export.write_id_maps(draft, self.dataset)
+            if task == "completion":
+                export.write_clhe(draft, self.dataset, split, self.embed() if features else {})
+            else:
+                export.write_crosscbr(draft, folder.name, split)
 
     def stored_runs(self, task: Task | None = None) -> list[Run]:
         return [run for track in self.tracks(task) for run in track.runs()]
@@ -168,7 +228,7 @@ class Study:
     def runs(self) -> pd.DataFrame:
         """A row for each stored run, with how it was trained."""
         columns = ["run", "model", "task", "seed", "protocol", "settings", "epochs", "best_epoch", "seconds"]
-        rows = [{**self.summary(run), "folder": str(run.folder)} for run in self.stored_runs()]
+        rows = [{**self.summary(run), "folder": str(run.folder or "")} for run in self.stored_runs()]
         return pd.DataFrame(rows, columns=[*columns, "folder"])
 
     def summary(self, run: Run) -> dict[str, Any]:
@@ -185,15 +245,36 @@ class Study:
             if runs and track.audit.unrankable:
                 logger.warning(track.audit.unrankable)
                 continue
-            runs.sort(
-                key=lambda run: (run.record.test["recall@20"], run.record.test["ndcg@20"]), reverse=True
-            )
+            runs.sort(key=lambda run: [-run.record.test.get(name, -1) for name in ("recall@20", "ndcg@20")])
             rows += [self.summary(run) | run.record.test for run in runs]
         return pd.DataFrame(rows, columns=["run", "model", "task", "seed", "protocol", *METRICS])
 
+    def compare(self, task: Task = "completion", k: int = 20, metric: Metric = "recall") -> Comparison:
+        """The task's runs at any k: `leaderboard`, `tests`, `slices`, `behaviour`; as CSV or LaTeX."""
+        return Comparison(self.track(task), k, metric)
+
+    def explain(
+        self, run: Run | str, items: Iterable[str], item: str, k: int = 10
+    ) -> dict[str, pd.DataFrame]:
+        """Why the run scores `item` as it does, given a partial bundle: `parts`, `seeds` and `support`."""
+        dataset, k = self.dataset, whole_number("k", k, least=1)
+        seeds, row = dataset.item_rows(several(items)).tolist(), int(dataset.item_rows([item])[0])
+        return explain(self._run(run), dataset, self.completion.split, seeds, row, k).tables(dataset)
+
+    def hyperedges(self, run: Run | str) -> pd.DataFrame:
+        """A row for each hyperedge: its name, size, sharpness, state and item_ids, the surest first."""
+        return hyperedge_table(self._run(run), self.dataset)
+
     def item_weights(self, run: Run | str) -> pd.DataFrame:
         """Every arrow of the run's item graphs: graph, sender, receiver, weight, lift."""
-        return weight_table(run if isinstance(run, Run) else self.run(run), self.dataset)
+        return weight_table(self._run(run), self.dataset)
+
+    def _run(self, run: Run | str) -> Run:
+        """Looked up by name in any case, so that a run of another split is never read with this one's ids."""
+        found = self.run(run if isinstance(run, str) else run.name)
+        if isinstance(run, Run) and run.record != found.record:
+            raise InputError(f"{run.name} is a run of other data or another split.")
+        return found
 
     def _lacks(self, model: str, config: Config) -> str | None:
         kind = model_type(model)

@@ -10,6 +10,8 @@ from explorer import Study
 from explorer.data.feature_files import write_vectors
 from explorer.models import MODELS
 
+pytest_plugins = ["browsing"]
+
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 THEMES, ITEMS_PER_THEME = 6, 15
 

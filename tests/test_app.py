@@ -1,87 +1,15 @@
-"""The dashboard in a real browser, against a real server on the loopback address."""
+"""The rows of Complete, Influence and Recommend, and the server, in a real browser."""
 
-import os
-import shutil
-import socket
-import subprocess
 import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import choose, go, serving, shown_ids, switch, visiting
+from playwright.sync_api import expect
 from test_influence import HEAVY_DECAY
 
 from explorer import Study
 from explorer.figures.influence import lift_text
-from explorer.places import SAMPLE
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
-
-
-@contextmanager
-def serving(workspace, *data):
-    """`bundle-explorer app`, started outside the checkout."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "explorer", "app", *map(str, data), f"--port={port}"]
-    workspace.mkdir(exist_ok=True)
-    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true", "EXPLORER_WORKSPACE": str(workspace)}
-    with subprocess.Popen(command, cwd=workspace, env=environment) as server:
-        try:
-            for _ in range(600):
-                with socket.socket() as knock:
-                    if knock.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
-                        break
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.kill()
-
-
-@contextmanager
-def visiting(browser, url):
-    """A fresh tab, which must end with no error and must have asked no other host for anything."""
-    page = browser.new_page(viewport={"width": 1440, "height": 1000})
-    faults = []
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on(
-        "request",
-        lambda request: request.url.startswith((url, "data:", "blob:")) or faults.append(request.url),
-    )
-    page.goto(url)
-    yield page
-    assert page.get_by_test_id("stException").all_inner_texts() + faults == []
-    page.close()
-
-
-@pytest.fixture(scope="module")
-def sample(browser, tmp_path_factory):
-    """The sample's server, after the first launch has trained its models unasked."""
-    workspace = tmp_path_factory.mktemp("launch")
-    with serving(workspace) as url:
-        with visiting(browser, url) as page:
-            expect(page.get_by_text("Training the models")).to_be_visible()
-            expect(page.locator(".shelves section")).to_have_count(7, timeout=300_000)
-        yield url, Study(SAMPLE, workspace=workspace)
-
-
-def shown_ids(locator):
-    return locator.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.id)")
-
-
-def go(page, name):
-    page.get_by_role("link", name=name).click()
 
 
 def test_complete_shows_what_python_returns_and_frames_the_hits(browser, sample):
@@ -103,7 +31,7 @@ def test_complete_shows_what_python_returns_and_frames_the_hits(browser, sample)
         page.get_by_role("combobox", name="Shown").press("Backspace")
         expect(page.locator(".shelves section")).to_have_count(6)
         go(page, "Influence")
-        expect(page.get_by_text("Pair by pair")).to_be_visible()
+        expect(page.get_by_text("Across the catalogue")).to_be_visible()
         go(page, "Complete")
         expect(page.locator(".shelves section")).to_have_count(6)
 
@@ -119,17 +47,16 @@ def test_a_bundle_is_built_from_the_search_and_follows_to_the_other_pages(browse
         page.locator(".shelves section", has_text="RaMen").locator(f'[data-id="{best}"]').click()
         expect(page.locator(".panels .card")).to_have_count(2)
         go(page, "Hyperedges")
-        expect(page.locator(".memberships .card")).to_have_count(2)
-        assert shown_ids(page.locator(".memberships")) == ["sku-12", best]
-        page.get_by_role("radio", name="Text").click()
+        expect(page.locator(".st-key-memberships .card")).to_have_count(2)
+        assert shown_ids(page.locator(".st-key-memberships")) == ["sku-12", best]
+        switch(page, "Text")
         expect(page.get_by_role("heading", name="Text 8")).to_be_visible()
         go(page, "Influence")
         expect(page.get_by_role("heading", name="Your bundle")).to_be_visible()
 
 
 def test_influence_draws_both_directions_for_each_model_and_opens_an_item(browser, sample):
-    with visiting(browser, sample[0]) as page:
-        go(page, "Influence")
+    with visiting(browser, f"{sample[0]}/influence") as page:
         expect(page.locator(".st-key-pairs_list .pairs section")).to_have_count(7)
         expect(page.locator(".annotation", has_text="×")).to_have_count(14)
         expect(page.locator(".js-plotly-plot image").first).to_be_visible()
@@ -140,11 +67,6 @@ def test_influence_draws_both_directions_for_each_model_and_opens_an_item(browse
         expect(page.get_by_role("button", name="Back to the bundle")).to_be_visible()
         choose(page, "Bundle id", "no-such")
         expect(page.get_by_role("alert")).to_contain_text("has no bundle 'no-such'")
-
-
-def choose(page, label, value):
-    page.get_by_label(label).fill(value)
-    page.get_by_label(label).press("Enter")
 
 
 def test_recommend_shows_what_python_returns_with_parts_that_add_up(browser, sample):
@@ -192,8 +114,7 @@ def click_node(page, at):
 
 
 def test_a_click_on_a_node_recentres_every_time(browser, sample):
-    with visiting(browser, sample[0]) as page:
-        go(page, "Influence")
+    with visiting(browser, f"{sample[0]}/influence") as page:
         for _ in range(2):
             expect(page.locator(".annotation", has_text="Anchor")).to_be_visible()
             click_node(page, 1)
@@ -208,8 +129,7 @@ def test_a_click_on_a_node_recentres_every_time(browser, sample):
 def test_the_matrix_has_senders_in_columns_and_the_lists_open_their_graphs(browser, sample):
     url, study = sample
     weights = study.item_weights(study.run("bunca")).query("graph == 'UP'").set_index(["sender", "receiver"])
-    with visiting(browser, url) as page:
-        go(page, "Influence")
+    with visiting(browser, f"{url}/influence") as page:
         page.get_by_role("radio", name="UP").click()
         expect(page.get_by_text("user histories hold both")).to_be_visible()
         page.get_by_role("radio", name="Matrix").click()
@@ -232,8 +152,7 @@ def test_the_matrix_has_senders_in_columns_and_the_lists_open_their_graphs(brows
 def test_bunca_says_that_it_has_seen_a_completion_test_bundle(browser, sample):
     url, study = sample
     split, ids = study.completion.split, study.dataset.bundle_ids
-    with visiting(browser, url) as page:
-        go(page, "Influence")
+    with visiting(browser, f"{url}/influence") as page:
         for row, count in ((split.test.owners[0], 1), (split.train_rows[0], 0)):
             choose(page, "Bundle id", ids[row])
             expect(page.get_by_role("heading", name=ids[row])).to_be_visible()
@@ -247,7 +166,7 @@ def test_on_ids_alone_uniform_weights_are_called_so(browser, trained, crosscbr_f
     Study(folder, workspace=tmp_path / "workspace").train("bunca", preset="youshu-published", **HEAVY_DECAY)
     with serving(tmp_path / "workspace", folder) as url, visiting(browser, url) as page:
         page.get_by_role("button", name="See the stored recommendation runs").click()
-        expect(page.get_by_role("heading", name="Leaderboard")).to_be_visible()
+        expect(page.get_by_role("button", name="See the leaderboard")).to_be_visible()
         page.locator(".shelves .collage").first.click()
         expect(page.get_by_text("are uniform")).to_be_visible()
         expect(page.get_by_text("No item sends more lift than it receives")).to_be_visible()
@@ -266,6 +185,9 @@ def test_bundles_with_one_buyer_get_an_explanation_in_place_of_a_leaderboard(bro
         expect(page.locator(".shelves .pieces > span").first).to_have_text(title)
         expect(page.get_by_text("There is no leaderboard for recommendation")).to_be_visible()
         expect(page.get_by_text("Recall@20")).to_have_count(0)
+        go(page, "Compare")
+        expect(page.get_by_role("heading", name="Compare models")).to_be_visible()
+        expect(page.get_by_text("There is no leaderboard for recommendation")).to_be_visible()
         expect(page.get_by_role("heading", name="Leaderboard")).to_have_count(0)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from explorer.cli import main
-from explorer.cli.text import write_csv
+from explorer.tables import csv_text, write_text
 
 
 @pytest.fixture
@@ -146,7 +146,9 @@ def test_complete_says_where_evidence_ends(on_trained):
 
 
 def test_csv_ids_are_not_formulas(tmp_path):
-    write_csv(pd.DataFrame({"id": ["=1+1", "@x", "-5", "007"], "score": -0.5}), tmp_path / "out.csv")
+    write_text(
+        csv_text(pd.DataFrame({"id": ["=1+1", "@x", "-5", "007"], "score": -0.5})), tmp_path / "out.csv"
+    )
     assert (tmp_path / "out.csv").read_text().split() == [
         "id,score",
         "'=1+1,-0.5",

@@ -7,7 +7,7 @@ import torch
 from explorer.data.sparse import entries, incidence, one_basket
 from explorer.errors import InputError
 from explorer.evaluation import ranking
-from explorer.evaluation.metrics import query_metrics
+from explorer.evaluation.metrics import query_metrics, target_ranks
 from explorer.evaluation.ranking import NO_ITEM, top_k
 
 
@@ -21,21 +21,26 @@ class Fixed:
         return self.catalogue["scores"].expand(seeds.shape[0], -1)
 
 
+def metrics_of(ranked, targets, k):
+    found = query_metrics(target_ranks(ranked, targets), entries(targets)[0], k)
+    return {f"{name}@{k}": values for name, values in found.items()}
+
+
 def test_metrics_match_values_worked_by_hand():
     targets = incidence([0, 0, 1, 1, 1, 1, 2], [1, 3, 0, 1, 2, 3, 5], (3, 6))
     ranked = np.array([[1, 0, 3], [4, 2, 0], [0, 1, 2]])
-    found = query_metrics(ranked, targets, 3)
+    found = metrics_of(ranked, targets, 3)
     assert found["recall@3"].tolist() == [1, 0.5, 0]
     # The second query has four targets, but its ideal ranking has only three places.
     assert found["ndcg@3"] == pytest.approx(
         [1.5 / (1 + 1 / log2(3)), (1 / log2(3) + 0.5) / (1.5 + 1 / log2(3)), 0]
     )
-    assert query_metrics(ranked, targets, 1)["ndcg@1"].tolist() == [1, 0, 0]
+    assert metrics_of(ranked, targets, 1)["ndcg@1"].tolist() == [1, 0, 0]
 
 
 def test_padding_is_never_a_hit():
     targets = incidence([0, 1], [2, 0], (2, 3))
-    assert query_metrics(np.array([[0, 1], [1, NO_ITEM]]), targets, 5)["recall@5"].tolist() == [0, 0]
+    assert metrics_of(np.array([[0, 1], [1, NO_ITEM]]), targets, 5)["recall@5"].tolist() == [0, 0]
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -4,13 +4,23 @@ from pathlib import Path
 
 import streamlit as st
 
-from explorer.app import complete, hyperedges, influence, recommend
-from explorer.app.session import open_study, study_options
+from explorer.app import compare, complete, data, hyperedges, influence, recommend
+from explorer.app.current import publish_case
+from explorer.app.session import choose_study
 from explorer.app.text import notice, style_page
-from explorer.app.training import training_holds_the_page
+from explorer.app.training import show_job_news, train_the_sample
+from explorer.app.view import show_link, view
 from explorer.errors import InputError
 
 HERE = Path(__file__).parent
+PAGES = {
+    "complete": (complete, "checkroom"),
+    "influence": (influence, "hub"),
+    "hyperedges": (hyperedges, "workspaces"),
+    "recommend": (recommend, "redeem"),
+    "compare": (compare, "leaderboard"),
+    "data": (data, "database"),
+}
 
 
 def main() -> None:
@@ -19,20 +29,33 @@ def main() -> None:
     style_page()
     pages = {
         name: st.Page(
-            module.page, title=name.capitalize(), icon=icon, url_path=name, default=module is complete
+            module.page,
+            title=name.capitalize(),
+            icon=f":material/{icon}:",
+            url_path=name,
+            default=module is complete,
         )
-        for name, module, icon in (
-            ("complete", complete, ":material/checkroom:"),
-            ("influence", influence, ":material/hub:"),
-            ("hyperedges", hyperedges, ":material/workspaces:"),
-            ("recommend", recommend, ":material/redeem:"),
-        )
+        for name, (module, icon) in PAGES.items()
     }
     page = st.navigation(list(pages.values()), position="top")
-    if wanted := st.session_state.pop("go_to", None):  # a click handler cannot switch pages itself
+    current = view()
+    if pages.get(wanted := st.session_state.pop("go_to", ""), page).title != page.title:
         st.switch_page(pages[wanted])
+    current.published.clear()
+    link, news, body = (st.container(key=key) for key in ("address", "news", "body"))
     try:
-        if not training_holds_the_page(open_study(), unasked=study_options().is_sample):
+        with body:
+            study = choose_study()
+            train_the_sample(study)
             page.run()
+        with news:
+            show_job_news(study)
     except InputError as error:
-        notice(str(error), "error")
+        current.complaints.append(str(error))
+    with news:
+        if current.complaints:
+            notice(" ".join(dict.fromkeys(current.complaints)), "error")
+            current.complaints.clear()
+    with link:
+        publish_case()
+        show_link()

@@ -1,14 +1,18 @@
 """The Influence page: BunCa's Figure 6, live."""
 
+from functools import lru_cache
+
 import streamlit as st
 
+from explorer.app.controls import search_box
+from explorer.app.current import centre_on, choose_case, current_case, item_in_view
 from explorer.app.influence_catalogue import show_catalogue
 from explorer.app.influence_controls import RUN_KEY, Choices, influence_of, weight_controls
 from explorer.app.influence_tables import matrix_content, open_item, pair_content
 from explorer.app.influence_text import scope, show_anchor, show_legend, show_warnings
-from explorer.app.picker import bundle_controls, case_name, search_results
+from explorer.app.picker import bundle_stepper, case_name, search_results
 from explorer.app.runs import offer_capable, run_choice
-from explorer.app.session import centre_on, choose_case, chosen_case, open_study
+from explorer.app.session import open_study
 from explorer.app.shelves import draw
 from explorer.app.text import heading, notice, section
 from explorer.figures.graph_layout import WIDTH
@@ -16,7 +20,7 @@ from explorer.figures.influence import influence_figure
 from explorer.insight.cases import Case, bundle_case
 from explorer.insight.influence import edge_weights
 from explorer.insight.influence_graph import InfluenceGraph, best_connected, bundle_graph, item_graph
-from explorer.insight.labels import item_label
+from explorer.insight.labels import item_label, item_title
 from explorer.models.capabilities import ShowsInfluence
 from explorer.study import Study
 from explorer.training.run import Run
@@ -46,16 +50,17 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         choices = weight_controls(run)
     opening = _well_connected(study, runs[0])
-    case = chosen_case() or opening
+    case = current_case(study, lambda: opening)
     with top:
         heading(study.track(run.task), TITLE, HOW_TO_READ)
     with controls:
-        bundle_controls(study, case)
-    search_results(study, "open", open_item)
+        bundle_stepper(study, case)
+        words = search_box("search", label_visibility="collapsed")
+    search_results(study, case, words, "open")
 
     with st.container():
-        if centre := st.session_state.get("centre"):
-            _show_item(study, choices, *centre)
+        if (centre := item_in_view(study, "item")) is not None:
+            _show_item(study, choices, centre, item_in_view(study, "partner"))
         elif case.items:
             _show_bundle(study, choices, case, opening)
         else:
@@ -63,9 +68,9 @@ def page() -> None:
     show_catalogue(study, choices)
 
 
-@st.cache_resource(show_spinner=False, max_entries=16, hash_funcs={Study: id, Run: id})
+@lru_cache(maxsize=16)
 def _well_connected(study: Study, run: Run) -> Case:
-    """The bundle to open on, which stays while the model and the view change."""
+    """The bundle to open on in a tab that has none. It stays while the model and the view change."""
     bundle = best_connected(influence_of(run, 0, None, "lift"), study.dataset.bundle_items)
     return bundle_case(study.dataset, study.completion.split, bundle)
 
@@ -84,7 +89,7 @@ def _show_bundle(study: Study, choices: Choices, case: Case, opening: Case) -> N
 def _show_item(study: Study, choices: Choices, item: int, partner: int | None) -> None:
     shown = item_graph(choices.influence, item, choices.limits, partner)
     with st.container(horizontal=True, vertical_alignment="center"):
-        section(f"Around {item_label(study.dataset, item).title}", scope(shown, Case(), choices, partner))
+        section(f"Around {item_title(study.dataset, item)}", scope(shown, Case(), choices, partner))
         st.button("Back to the bundle", on_click=centre_on, args=(None,))
     _show(study, choices, shown, Case())
 

@@ -1,14 +1,14 @@
 """The lower half of the Influence page: what the weights say of the whole catalogue."""
 
-from html import escape
+from functools import lru_cache
 
 import streamlit as st
 
+from explorer.app.current import centre_on
 from explorer.app.influence_controls import Choices, influence_of
 from explorer.app.influence_tables import open_item, pair_content
-from explorer.app.session import centre_on
 from explorer.app.shelves import Card, Shelf, draw, shelves
-from explorer.app.text import counted, notice, section
+from explorer.app.text import counted, facts, notice, section
 from explorer.evaluation.statistics import HighInfluenceItems, high_influence_items
 from explorer.figures.statistics import high_influence_figure
 from explorer.insight.influence import Anchor, Measure, other_seeds
@@ -24,7 +24,7 @@ def show_catalogue(study: Study, choices: Choices) -> None:
     anchors, pairs = _lists(choices.run, choices.graph, choices.view, measure)
     st.divider()
     section("Across the catalogue", "Click an item for its graph.")
-    st.html(f'<div class="facts">{"".join(_fact(*fact) for fact in _facts(study, choices))}</div>')
+    facts(_facts(study, choices))
     cards = [
         Card(
             anchor.item,
@@ -43,7 +43,7 @@ def show_catalogue(study: Study, choices: Choices) -> None:
     section("Most one-sided pairs", f"Where the two arrows differ most in {measure}. No item comes twice.")
     content = [pair_content(study.dataset, influence, *pair) for pair in pairs]
     partners = dict(pairs) | {receiver: sender for sender, receiver in pairs}
-    draw("pairs", content, "one_sided", lambda _, item: centre_on(item, partners.get(item)))
+    draw("pairs", content, "one_sided", lambda click: centre_on(click.item, partners.get(click.item)))
     if not pairs:
         notice(f"In no pair do the arrows differ in {measure}.", "quiet")
 
@@ -57,7 +57,7 @@ def show_catalogue(study: Study, choices: Choices) -> None:
     st.plotly_chart(high_influence_figure(items), width=720, config={"displayModeBar": False}, key="figure3")
 
 
-@st.cache_resource(show_spinner=False, max_entries=16, hash_funcs={Run: id})
+@lru_cache(maxsize=16)
 def _lists(
     run: Run, graph: int, view: int | None, measure: Measure
 ) -> tuple[list[Anchor], list[tuple[int, int]]]:
@@ -65,12 +65,12 @@ def _lists(
     return influence.anchors(ANCHORS), influence.one_sided(PAIRS)
 
 
-@st.cache_resource(show_spinner=False, hash_funcs={Study: id})
+@lru_cache(maxsize=16)
 def _high_influence(study: Study) -> HighInfluenceItems:
     return high_influence_items(study.dataset)
 
 
-@st.cache_resource(show_spinner=False, max_entries=16, hash_funcs={Run: id})
+@lru_cache(maxsize=16)
 def _agreement(run: Run, other: Run, graph: int) -> float | None:
     # Prospects come in no fixed order, so only their means can be compared.
     return influence_of(run, graph, None, "lift").agreement(influence_of(other, graph, None, "lift"))
@@ -81,7 +81,7 @@ def _facts(study: Study, choices: Choices) -> list[tuple[str, str]]:
     if not influence.lift_range:
         return [("Nothing to learn", "No item has two neighbours to choose between.")]
     low, high = influence.lift_range
-    facts = [
+    tiles = [
         (f"×{low:.2f} to ×{high:.2f}", "Eight in ten lifts lie in this range. Even weights would all be ×1.")
     ]
     if effect := influence.degree_effect:
@@ -91,17 +91,13 @@ def _facts(study: Study, choices: Choices) -> list[tuple[str, str]]:
                 f" In {effect.same_direction:.0%} of pairs, the heavier arrow leaves the item with more "
                 "neighbours."
             )
-        facts.append((f"{effect.explained:.0%}", story))
+        tiles.append((f"{effect.explained:.0%}", story))
     others = other_seeds(run, study.stored_runs(run.task))
     if not others:
-        facts.append(("One seed", "Train another with the same settings to see how far its lifts agree."))
+        tiles.append(("One seed", "Train another with the same settings to see how far its lifts agree."))
     elif (agreement := _agreement(run, others[0], choices.graph)) is not None:
         story = f"is the rank correlation of these lifts with those of seed {others[0].record.seed}."
-        facts.append(
+        tiles.append(
             (f"{agreement:.2f}", story + " Do not rely on a single arrow." * (agreement < WEAK_AGREEMENT))
         )
-    return facts
-
-
-def _fact(figure: str, story: str) -> str:
-    return f"<p><b>{escape(figure)}</b>{escape(story)}</p>"
+    return tiles

@@ -1,16 +1,18 @@
 """The Influence page's choices: whose weights, which of them, and how many."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import streamlit as st
 
-from explorer.app.picker import switch
+from explorer.app.controls import choice, mirror, number, switch
+from explorer.app.view import view
 from explorer.insight.influence import Influence, Measure, edge_weights
 from explorer.insight.influence_graph import Limits
 from explorer.models.capabilities import EdgeWeights
 from explorer.training.run import Run
 
-RUN_KEY = "influence_run"
+RUN_KEY = "graph_run"
 MATRIX_ITEMS = 12
 MEASURES: list[Measure] = ["lift", "weight"]
 THRESHOLDS = {
@@ -37,7 +39,7 @@ class Choices:
         return influence_of(self.run, self.graph, self.view, self.measure)
 
 
-@st.cache_resource(show_spinner=False, max_entries=16, hash_funcs={Run: id})
+@lru_cache(maxsize=16)
 def influence_of(run: Run, graph: int, view: int | None, measure: Measure) -> Influence:
     return Influence(edge_weights(run)[graph], view, measure)
 
@@ -45,26 +47,24 @@ def influence_of(run: Run, graph: int, view: int | None, measure: Measure) -> In
 def weight_controls(run: Run) -> Choices:
     graphs = edge_weights(run)
     graph = _choose_graph(graphs)
-    view = _choose_view(graphs[graph])
+    weights = _choose_view(graphs[graph])
     effects = "It ranks the pairs, sets the arrows' width and picks the anchor."
     measure = switch("Strength by", MEASURES, "measure", help=effects)
-    threshold = st.select_slider(
+    threshold = view().pick(f"least_{measure}", THRESHOLDS[measure], 0, "the threshold")
+    st.select_slider(
         "Threshold",
         THRESHOLDS[measure],
         format_func=lambda value: f"{'×' * (measure == 'lift')}{value:g}" if value else "None",
         help=f"Shows the pairs in which at least one arrow reaches this {measure}.",
         width=200,
-        key=f"least_{measure}",
-        persist_state="session",
+        **mirror(f"least_{measure}", threshold),
     )
     as_matrix = switch("Show as", ["graph", "matrix"], "show_as") == "matrix"
-    pairs = st.number_input(
-        "Pairs (1–15)", 1, 15, 7, key="pairs", width=130, disabled=as_matrix, persist_state="session"
-    )
+    pairs = number("Pairs (1–15)", "pairs", range(1, 16), 7, width=130, disabled=as_matrix)
     limits = Limits(pairs, threshold=threshold)
     if as_matrix:
         limits = replace(limits, pairs=MATRIX_ITEMS**2, items=MATRIX_ITEMS)
-    return Choices(run, graph, view, measure, limits, as_matrix)
+    return Choices(run, graph, weights, measure, limits, as_matrix)
 
 
 def _choose_graph(graphs: list[EdgeWeights]) -> int:
@@ -72,19 +72,18 @@ def _choose_graph(graphs: list[EdgeWeights]) -> int:
         return 0
     names = [graph.name for graph in graphs]
     sources = " ".join(f"{graph.name} links items that share {graph.source}." for graph in graphs)
-    return names.index(switch("Sub-view", names, f"sub_view {names}", help=sources))
+    return names.index(switch("Sub-view", names, "sub_view", help=sources))
 
 
 def _choose_view(edges: EdgeWeights) -> int | None:
-    views = {f"{edges.view_name.capitalize()} {view + 1}": view for view in range(edges.weights.shape[1])}
-    options: dict[str, int | None] = {"Mean": None, **views} if len(views) > 1 else {**views}
-    chosen = st.selectbox(
+    numbers = range(1, edges.weights.shape[1] + 1)
+    views = {str(at): f"{edges.view_name.capitalize()} {at}" for at in numbers}
+    chosen = choice(
         "Weights",
-        list(options),
+        {"mean": "Mean", **views} if len(views) > 1 else views,
+        "weights",
         help=f"Each {edges.view_name} learns its own weights for the same links.",
-        disabled=len(options) == 1,
+        disabled=len(views) == 1,
         width=130,
-        key=f"{len(views)}_{edges.view_name}s",
-        persist_state="session",
     )
-    return options[chosen]
+    return None if chosen == "mean" else int(chosen) - 1

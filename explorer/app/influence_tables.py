@@ -4,17 +4,17 @@ import math
 from collections.abc import Collection
 from typing import Any
 
+from explorer.app.current import centre_on
 from explorer.app.influence_controls import Choices
-from explorer.app.session import centre_on
-from explorer.app.shelves import Card, describe
+from explorer.app.shelves import Card, Click, describe
 from explorer.data.dataset import Dataset
 from explorer.figures.influence import lift_text, weight_text
 from explorer.insight.influence import STRONG_WEIGHT, Arrow, Influence
 from explorer.insight.influence_graph import InfluenceGraph, weight_matrix
 
 
-def open_item(_: str, item: int) -> None:
-    centre_on(item)
+def open_item(click: Click) -> None:
+    centre_on(click.item)
 
 
 def pair_content(dataset: Dataset, influence: Influence, one: int, other: int) -> dict[str, Any]:

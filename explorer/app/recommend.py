@@ -1,25 +1,28 @@
 """The Recommend page: a user's history, and the bundles that each model offers them."""
 
+import math
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 
+from explorer.app.browse import browse_controls, show_position
+from explorer.app.controls import switch
+from explorer.app.current import centre_on, choose_bundle
 from explorer.app.influence_controls import RUN_KEY
-from explorer.app.picker import show_complaint, stepper, switch, top_k_choice
+from explorer.app.picker import stepper, top_k_choice
 from explorer.app.runs import choose_runs, require_runs
-from explorer.app.session import centre_on, choose_case, go_to, open_study
-from explorer.app.shelves import Card, Collage, Shelf, shelves
-from explorer.app.text import counted, heading, notice, ranks_text, section
-from explorer.evaluation.metrics import METRICS
-from explorer.insight.cases import bundle_case
+from explorer.app.session import open_study
+from explorer.app.shelves import Card, Click, Collage, Shelf, shelves
+from explorer.app.text import counted, heading, notice, ranks_text, recall_note
+from explorer.app.view import go_to, view
 from explorer.insight.influence import edge_weights
 from explorer.insight.users import UserCase, recommend_case, telling_user, user_case
 from explorer.study import Study
 from explorer.training.run import Run
 
-SHOWN_BUNDLES, SHOWN_ITEMS = 16, 8
-AS_TESTED, LIVE = "As tested", "New to the user"
+SHOWN_BUNDLES, SHOWN_ITEMS, MOST_SHOWN = 16, 8, 200
+CANDIDATES = {"tested": "As tested", "new": "New to the user"}
 CANDIDATES_HELP = (
     "As tested leaves out the user's training bundles, as the leaderboard does. "
     "New to the user leaves out every bundle they have, as `recommend` does."
@@ -43,19 +46,27 @@ def page() -> None:
     )
     if track.audit.unrankable:
         notice(track.audit.unrankable, "warning")
-    chosen = st.session_state.get("user")
-    picked = chosen is None and not track.audit.unrankable
-    case = user_case(track.split, _opening_user(study) if chosen is None else chosen)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        stepper("user", dataset.user_ids, dataset.user_row, track.split.test.owners, case.user, _choose_user)
-        k = top_k_choice("bundles_k", default=5)
-        live = switch("Candidates", [AS_TESTED, LIVE], "candidates", help=CANDIDATES_HELP) == LIVE
+        steps, browse = (
+            st.container(horizontal=True, vertical_alignment="bottom", width="content") for _ in range(2)
+        )
+        k = top_k_choice("users_k", default=5)
+        live = (
+            switch("Candidates", list(CANDIDATES), "candidates", names=CANDIDATES, help=CANDIDATES_HELP)
+            == "new"
+        )
         runs = choose_runs(study, track)
-    with st.container():
-        show_complaint()
-    open_graph = partial(_open_graph, study, runs)
-    shelves(dataset, _history(case, picked, live), "user_bundles", open_graph, side_by_side=True)
-    shelves(dataset, [_model_shelf(study, run, case, k, live) for run in runs], "offers", open_graph)
+    with browse:
+        browsing = browse_controls(track, k, _choose_user)
+    case = user_case(track.split, _current_user(study))
+    with steps:
+        stepper("user", dataset.user_ids, dataset.user_row, browsing.stops, case.user, _choose_user)
+    show_position(browsing, case.user)
+    on_click = partial(_on_click, study)
+    shelves(dataset, _history(case, live), "user_bundles", on_click, "panels")
+    shelves(
+        dataset, [_model_shelf(study, run, case, k, live) for run in browsing.first(runs)], "offers", on_click
+    )
     notice(
         "The parts under a bundle add up to its score; a hatched bar counts against it. BunCa's Cohesive "
         "part comes from user-bundle pairs, UP (user preference) from the items that users took, BC (bundle "
@@ -65,49 +76,62 @@ def page() -> None:
         "quiet",
     )
     if not track.audit.unrankable:
-        _show_leaderboard(study)
+        st.button("See the leaderboard", on_click=lambda: go_to("compare", task=track.task))
 
 
-def _opening_user(study: Study) -> int:
-    if "opening_user" not in st.session_state:
-        st.session_state["opening_user"] = _telling_user(study, len(study.recommendation.runs()))
-    return int(st.session_state["opening_user"])
-
-
-@st.cache_resource(show_spinner=False, hash_funcs={Study: id})
-def _telling_user(study: Study, runs: int) -> int:
+def _current_user(study: Study) -> int:
     track = study.recommendation
+    if (user := view().read_one("user", study.dataset.user_row, "the user")) is not None:
+        view().read("user_picked", str, "")
+        return user
     # Where test scores mean nothing, a user picked for hits would mislead.
-    return telling_user(track.split, [] if track.audit.unrankable else track.runs()[:3])
+    runs = [] if track.audit.unrankable else track.runs()[:3]
+    _choose_user(_telling_user(study, *runs))
+    view().change(user_picked="hits" if runs else None)
+    return _current_user(study)
+
+
+@lru_cache(maxsize=16)
+def _telling_user(study: Study, *runs: Run) -> int:
+    return telling_user(study.recommendation.split, runs)
 
 
 def _choose_user(user: int) -> None:
-    st.session_state["user"] = user
+    view().change(user=open_study().dataset.user_ids[user], user_picked=None, history=None)
 
 
-def _open_graph(study: Study, shown: list[Run], action: str, row: int) -> None:
+def _on_click(study: Study, click: Click) -> None:
     """Show a bundle or an item in the graph of the clicked shelf's run, else of any recommender with one."""
-    kind, _, title = action.partition(" by ")
-    runs = sorted([*shown, *study.recommendation.runs()], key=lambda run: run.title != title)
+    if click.action == "expand":
+        view().change(history="all")
+        return
+    runs = sorted(study.recommendation.runs(), key=lambda run: run.name != click.of)
     if run := next(filter(edge_weights, runs), None):
-        st.session_state[RUN_KEY] = run.title
-    if kind == "open bundle":
-        choose_case(bundle_case(study.dataset, study.completion.split, row))
-    else:
-        centre_on(row)
+        view().change(**{RUN_KEY: run.name})
+    (choose_bundle if click.action == "open bundle" else centre_on)(click.item)
     go_to("influence")
 
 
-def _history(case: UserCase, picked: bool, live: bool) -> list[Shelf]:
-    def shelf(title: str, cards: Sequence[Card | Collage], most: int, *notes: str) -> Shelf:
-        cut = [f"The first {most}."] * (len(cards) > most)
-        return Shelf(title, cards[:most], f"{len(cards):,}", notes=[*notes, *cut], empty="None.")
+def _history(case: UserCase, live: bool) -> list[Shelf]:
+    expanded = bool(view().read("history", str, ""))
 
-    opening = ["This user was picked for their hits; Random gives a typical one."] * picked
-    notes = [f"The user also has {counted(len(case.valid), 'validation bundle')}."] * bool(case.valid)
-    known = shelf(
-        "Training bundles", [Collage(bundle) for bundle in case.train], SHOWN_BUNDLES, *notes, *opening
+    def shelf(title: str, cards: Sequence[Card | Collage], most: int, *notes: str) -> Shelf:
+        most = MOST_SHOWN if expanded else most
+        cut = len(cards) > most
+        return Shelf(
+            title,
+            cards[:most],
+            f"{len(cards):,}",
+            notes=[*notes, f"The first {most}." * cut],
+            empty="None.",
+            buttons={"Show more": Click("expand")} if cut and not expanded else {},
+        )
+
+    opening = "This user was picked for their hits; Random gives a typical one." * bool(
+        view().get("user_picked")
     )
+    valid = f"The user also has {counted(len(case.valid), 'validation bundle')}. " * bool(case.valid)
+    known = shelf("Training bundles", list(map(Collage, case.train)), SHOWN_BUNDLES, valid, opening)
     items = shelf("Single items", [Card(item, action="open") for item in case.items], SHOWN_ITEMS)
     answers = [Collage(bundle, "hidden") for bundle in case.test]
     role = "Left out of the lists below." if live else "What the models should find."
@@ -116,50 +140,31 @@ def _history(case: UserCase, picked: bool, live: bool) -> list[Shelf]:
 
 
 def _model_shelf(study: Study, run: Run, case: UserCase, k: int, live: bool) -> Shelf:
-    notes = [run.model_type.summary]
+    notes = [run.description]
     if not study.recommendation.audit.unrankable:
-        notes.append(f"All users: Recall@20\N{NO-BREAK SPACE}{run.record.test['recall@20']:.3f}")
+        notes.append(f"All users: {recall_note(run)}")
     if not run.known_users[case.user]:
         return Shelf(
             run.title, [], notes=notes, empty="It knows nothing of this user: its list would be random."
         )
-    recommendation = recommend_case(run, case, k, live)
+    if not (recommendation := recommend_case(run, case, k, live)):
+        return Shelf(
+            run.title, [], notes=notes, empty="A file of predictions has lists for test users, as tested."
+        )
     cards = [
         Collage(
-            offer.bundle,
-            "hit" if offer.bundle in case.test else "faint" if offer.by_lot else "plain",
-            str(rank),
-            "validation" * (offer.bundle in case.valid),
-            offer.score,
-            offer.parts,
-            f"open bundle by {run.title}",
+            offer.item,
+            "hit" if offer.item in case.test else "faint" if offer.by_lot else "plain",
+            str(offer.rank),
+            "validation" * (offer.item in case.valid),
+            None if math.isnan(offer.score) else offer.score,
+            parts,
+            run.name,
         )
-        for rank, offer in enumerate(recommendation.offers, 1)
+        for offer, parts in zip(recommendation.offers, recommendation.parts, strict=True)
     ]
     if live or not case.test:
         return Shelf(run.title, cards, notes=notes, empty="The user has every bundle.")
     found = sum(card.look == "hit" for card in cards)
-    ranks = ranks_text("Test bundles", recommendation.test_ranks, "test bundle")
+    ranks = ranks_text("Test bundles", recommendation.ranking, case.test, k, "test bundle")
     return Shelf(run.title, cards, f"{found} of {len(case.test)}", found > 0, [ranks, *notes])
-
-
-def _show_leaderboard(study: Study) -> None:
-    track = study.recommendation
-    section(
-        "Leaderboard",
-        f"The mean over all {len(track.split.test):,} users with a test bundle, under {track.protocol}.",
-    )
-    titles = {run.name: run.title for run in track.runs()}
-    board = study.leaderboard(track.task)
-    st.dataframe(
-        board.assign(run=board["run"].map(titles))[["run", *METRICS]],
-        hide_index=True,
-        width=720,
-        column_config={"run": "Run"}
-        | {
-            name: st.column_config.NumberColumn(
-                name.replace("recall", "Recall").replace("ndcg", "NDCG"), format="%.3f"
-            )
-            for name in METRICS
-        },
-    )

@@ -1,16 +1,20 @@
-"""Choosing among stored runs, and what a page shows when it has none."""
+"""Choosing among runs, and what a page shows when it has none."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
-from explorer.app.session import go_to
+from explorer.app.controls import choice
 from explorer.app.text import heading, notice
-from explorer.app.training import offer_training, untrained_models
+from explorer.app.training import is_training, offer_training, show_progress, untrained_models
+from explorer.app.view import go_to, view
 from explorer.models import model_type
 from explorer.study import Study
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
 PAGES = {"completion": "complete", "recommendation": "recommend"}
+SHOWN_KEYS = {"completion": ("run", "hide"), "recommendation": ("users_run", "users_hide")}
 
 
 def require_runs(study: Study, track: AnyTrack) -> bool:
@@ -19,6 +23,9 @@ def require_runs(study: Study, track: AnyTrack) -> bool:
         heading(track, f"Too little data for {track.task}", track.split.shortfall)
     elif track.runs():
         return True
+    elif is_training(study):
+        heading(track, "Training the models", "This page opens when its first model is done. Runs are kept.")
+        show_progress(study)
     else:
         _offer_first_runs(study, track)
     for other in study.tracks():
@@ -44,7 +51,10 @@ def _offer_first_runs(study: Study, track: AnyTrack) -> None:
 
 def offer_capable(study: Study, capability: type, what: str) -> None:
     """For a page that no stored run can fill."""
-    if models := [name for name in untrained_models(study) if issubclass(model_type(name), capability)]:
+    if is_training(study):
+        notice(f"None of the stored runs has {what} yet.")
+        show_progress(study)
+    elif models := [name for name in untrained_models(study) if issubclass(model_type(name), capability)]:
         notice(f"None of the stored runs has {what}. Train one that does.")
         offer_training(study, models)
     else:
@@ -55,23 +65,33 @@ def offer_capable(study: Study, capability: type, what: str) -> None:
 
 
 def choose_runs(study: Study, track: AnyTrack) -> list[Run]:
-    """Each model's first run, unless the user has chosen otherwise."""
-    runs = {run.title: run for run in track.runs()}
-    firsts = {run.record.model: title for title, run in reversed(runs.items())}
-    wishes: dict[str, bool] = st.session_state.setdefault("run_wishes", {})
-    key = f"shown_{track.task}_runs"
+    """The first run of each model, and each of the user's own, unless the user has chosen otherwise."""
+    runs = {run.name: run for run in track.runs()}
+    firsts = {run.family if run.is_own else run.record.model: name for name, run in reversed(runs.items())}
+    (show, hide), current, widget = SHOWN_KEYS[track.task], view(), f"shown_{track.task}_runs"
+    wanted = {*firsts.values(), *(run.name for run in current.read(show, runs.__getitem__, "the run"))}
+    hidden = current.read(hide, str, "")
+    names = [name for name in runs if name in wanted and name not in hidden]
+    current.publish(**{show: names})
 
     def remember() -> None:
-        wishes.update({title: title in st.session_state[key] for title in runs})
+        chosen = st.session_state[widget]
+        current.change(**{show: chosen, hide: [name for name in firsts.values() if name not in chosen]})
 
-    st.session_state[key] = [title for title in runs if wishes.get(title, title in firsts.values())]
+    st.session_state[widget] = names
     with st.popover("Models"):
-        titles = st.multiselect("Shown", list(runs), key=key, on_change=remember, width=340)
-        if untrained := untrained_models(study, track.task):
+        titles = {name: run.title for name, run in runs.items()}
+        st.multiselect(
+            "Shown", list(runs), format_func=titles.__getitem__, key=widget, on_change=remember, width=340
+        )
+        if (untrained := untrained_models(study, track.task)) and not is_training(study):
             offer_training(study, untrained)
-    return [runs[title] for title in titles]
+    return [runs[name] for name in names]
 
 
-def run_choice(runs: list[Run], key: str) -> Run:
-    by_title = {run.title: run for run in runs}
-    return by_title[st.selectbox("Model", list(by_title), key=key, width=160, persist_state="session")]
+def run_choice(
+    runs: list[Run], key: str, label: str = "Model", then: Callable[[], None] | None = None, width: int = 160
+) -> Run:
+    name = choice(label, {run.name: run.title for run in runs}, key, then=then, what="the run", width=width)
+    view().publish(**{key: name})
+    return next(run for run in runs if run.name == name)

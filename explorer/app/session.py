@@ -1,86 +1,105 @@
-"""The study that the server shares, and the bundle that each browser tab is looking at."""
+"""The studies that the server shares among its browser tabs, and which of them a tab has open."""
 
 import sys
 from argparse import ArgumentParser
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
+from explorer.app.controls import whole_number
+from explorer.app.view import view
+from explorer.cli.own import add_own_models
 from explorer.cli.parser import add_study_options
+from explorer.data.split import PROTOCOLS
 from explorer.errors import InputError
-from explorer.insight.cases import Case, bundle_case, telling_bundle
-from explorer.places import SAMPLE
+from explorer.known_datasets import known_datasets
+from explorer.places import SAMPLE, workspace_folder
 from explorer.study import Study
+
+SPLIT_SEEDS = range(2**31)
 
 
 @dataclass(frozen=True)
 class StudyOptions:
-    data: str | Path
+    data: Path
     protocol: str
     split_seed: int
-    workspace: str | None
+    workspace: Path
     device: str | None
 
-    @property
-    def is_sample(self) -> bool:
-        return Path(self.data).resolve() == SAMPLE
 
-
-def study_options() -> StudyOptions:
+@cache
+def _arguments() -> dict[str, Any]:
     """What follows `--` in `streamlit run app.py -- ...`."""
     parser = ArgumentParser(prog="streamlit run app.py --", add_help=False)
     add_study_options(parser, SAMPLE)
     try:
-        return StudyOptions(**vars(parser.parse_args(sys.argv[1:])))
+        return vars(parser.parse_args(sys.argv[1:]))
     except SystemExit as error:  # argparse has told the terminal why
         raise InputError(
             f"Cannot use the options {' '.join(sys.argv[1:])}. {parser.format_usage()}"
         ) from error
 
 
+def launch_options() -> StudyOptions:
+    given = _arguments()
+    data, workspace = Path(given["data"]).expanduser().resolve(), workspace_folder(given["workspace"])
+    return StudyOptions(data, given["protocol"], given["split_seed"], workspace, given["device"])
+
+
+def datasets() -> dict[str, Path]:
+    """All that a link can open. It names one of these, never a path."""
+    launch = launch_options()
+    return known_datasets(launch.workspace, launch.data)
+
+
+def choose_study() -> Study:
+    """The study that the view names, for `open_study` to return until the next draw."""
+    launch, known, current = launch_options(), datasets(), view()
+    name = current.pick("data", list(known), next(iter(known)), "the dataset")
+    if current.get("data") not in (None, name):
+        current.keep_only()  # its ids would mean other things here
+        current.complaints.append("It can be opened on the Data page. The rest of the link was ignored.")
+    options = replace(
+        launch,
+        data=known[name],
+        protocol=current.pick("protocol", PROTOCOLS, launch.protocol, "the protocol"),
+        split_seed=whole_number("split_seed", SPLIT_SEEDS, launch.split_seed, "Split seed"),
+    )
+    try:
+        study = study_of(options)
+    except InputError as error:
+        if options == launch:
+            raise
+        current.keep_only()
+        current.complaints.append(str(error))
+        return choose_study()
+    split = study.completion.split.fingerprint[:6]
+    if current.get("split") not in (None, split):
+        current.complaints.append(
+            "The link was made for other data or another split, so seeds, hidden items and ranks may differ."
+        )
+    current.change(split=None)
+    current.publish(data=name, protocol=options.protocol, split_seed=options.split_seed, split=split)
+    st.session_state["options"] = options
+    return study
+
+
+def study_options() -> StudyOptions:
+    options: StudyOptions = st.session_state["options"]
+    return options
+
+
 def open_study() -> Study:
-    return _study(study_options())
+    return study_of(study_options())
 
 
 @st.cache_resource(show_spinner="Reading the dataset")
-def _study(options: StudyOptions) -> Study:
-    return Study(**asdict(options))
-
-
-def chosen_case() -> Case | None:
-    """The bundle that the user chose, which follows them from page to page."""
-    case: Case | None = st.session_state.get("case")
-    return case
-
-
-def choose_case(case: Case) -> None:
-    st.session_state["case"] = case
-    centre_on(None)
-
-
-def centre_on(item: int | None, partner: int | None = None) -> None:
-    """Draw the influence graph around an item, with `partner` among its neighbours; or around none."""
-    st.session_state["centre"] = None if item is None else (item, partner)
-
-
-def current_case(study: Study) -> Case:
-    """The chosen bundle, else a telling one."""
-    if "opening_case" not in st.session_state:
-        st.session_state["opening_case"] = _opening_case(study_options(), len(study.completion.runs()))
-    opening: Case = st.session_state["opening_case"]
-    return chosen_case() or opening
-
-
-@st.cache_resource(show_spinner=False)
-def _opening_case(options: StudyOptions, runs: int) -> Case:
-    study = _study(options)
-    return bundle_case(
-        study.dataset,
-        study.completion.split,
-        telling_bundle(study.completion.split, study.completion.runs()[:3]),
-    )
-
-
-def go_to(page: str) -> None:
-    st.session_state["go_to"] = page
+def study_of(options: StudyOptions) -> Study:
+    study = Study(**vars(options))
+    if options == launch_options():  # on any other split, these may have seen the answers
+        add_own_models(study, _arguments()["own"])
+    return study

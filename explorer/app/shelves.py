@@ -14,7 +14,18 @@ from explorer.insight.labels import cover_items, item_label
 HERE = Path(__file__).parent
 COVER_ITEMS, COVER_PIXELS = 6, 130
 # A component takes one script and one style sheet, so these are joined.
-VIEW_FILES = ("cards", "collages", "tables", "shelves")
+VIEW_FILES = ("cards", "collages", "tables", "grids", "why", "shelves")
+
+
+@dataclass(frozen=True)
+class Click:
+    """What a click asks for. An action that starts with `open` also scrolls to the top of the page."""
+
+    action: str
+    item: int = 0
+    """An item's row, or whatever else the action is about."""
+    of: str = ""
+    """The run that it concerns, if any."""
 
 
 @dataclass(frozen=True)
@@ -26,11 +37,17 @@ class Card:
     detail: str = ""
     """For the tooltip."""
     action: Literal["", "add", "remove", "open"] = ""
+    why: bool = False
+    """Whether it has a button that asks for an explanation."""
+    of: str = ""
+    move: int | None = None
+    """The places that it rose by."""
+    chosen: bool = False
 
 
 @dataclass(frozen=True)
 class Collage:
-    """A bundle, shown by a few of its items. A click opens its graph."""
+    """A bundle, shown by a few of its items."""
 
     bundle: int
     look: Literal["plain", "hit", "hidden", "faint"] = "plain"
@@ -38,7 +55,9 @@ class Collage:
     tag: str = ""
     score: float | None = None
     parts: dict[str, float] = field(default_factory=dict)
+    of: str = ""
     action: str = "open bundle"
+    hint: str = "Show its graph"
 
 
 @dataclass(frozen=True)
@@ -51,11 +70,14 @@ class Shelf:
     notes: list[str] = field(default_factory=list)
     empty: str = ""
     """Shown when there are no cards."""
+    buttons: dict[str, Click] = field(default_factory=dict)
+    why: dict[str, Any] | None = None
+    """An explanation to open under the row."""
 
 
-def describe(dataset: Dataset, card: Card | Collage) -> dict[str, Any]:
+def describe(dataset: Dataset, card: Card | Collage, pixels: int = 240) -> dict[str, Any]:
     if isinstance(card, Card):
-        return vars(card) | vars(item_label(dataset, card.item))
+        return vars(card) | vars(item_label(dataset, card.item, pixels))
     cover = cover_items(dataset, card.bundle, COVER_ITEMS).tolist()
     return vars(card) | {
         "item": card.bundle,
@@ -66,12 +88,16 @@ def describe(dataset: Dataset, card: Card | Collage) -> dict[str, Any]:
     }
 
 
-def draw(view: str, content: Any, key: str, on_click: Callable[[str, int], None]) -> None:
-    """Mount one of the views of views/shelves.js. `on_click` gets a card's action, and its item or bundle."""
+def describe_buttons(buttons: dict[str, Click]) -> list[dict[str, Any]]:
+    return [vars(click) | {"text": text} for text, click in buttons.items()]
+
+
+def draw(view: str, content: Any, key: str, on_click: Callable[[Click], None] | None = None) -> None:
+    """Mount one of the views of views/shelves.js."""
 
     def clicked() -> None:
-        if click := st.session_state[key].get("click"):
-            on_click(click["action"], int(click["item"]))
+        if on_click and (click := st.session_state[key].get("click")):
+            on_click(Click(**click))
 
     _component()(key=key, data={"view": view, "content": content}, on_click_change=clicked)
 
@@ -80,11 +106,19 @@ def shelves(
     dataset: Dataset,
     rows: Sequence[Shelf],
     key: str,
-    on_click: Callable[[str, int], None],
-    side_by_side: bool = False,
+    on_click: Callable[[Click], None],
+    view: Literal["shelves", "panels", "wall"] = "shelves",
 ) -> None:
-    content = [vars(shelf) | {"cards": [describe(dataset, card) for card in shelf.cards]} for shelf in rows]
-    draw("panels" if side_by_side else "shelves", content, key, on_click)
+    """A shelf under another, side by side as panels, or as a wall of photos with its title above."""
+    content = [
+        vars(shelf)
+        | {
+            "cards": [describe(dataset, card) for card in shelf.cards],
+            "buttons": describe_buttons(shelf.buttons),
+        }
+        for shelf in rows
+    ]
+    draw(view, content, key, on_click)
 
 
 @st.cache_resource(show_spinner=False)

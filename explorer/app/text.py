@@ -1,11 +1,14 @@
 """Words on the page, escaped. Streamlit's own elements would read users' text as Markdown and maths."""
 
+from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 from typing import Literal
 
 import streamlit as st
 
+from explorer.evaluation.ranking import Pick, Ranking
+from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
 SHOWN_RANKS = 6
@@ -32,7 +35,7 @@ def section(title: str, how_to_read: str) -> None:
     st.html(f'<div class="section"><h2>{escape(title)}</h2><p>{escape(how_to_read)}</p></div>')
 
 
-def notice(text: str, kind: Literal["quiet", "info", "warning", "error"] = "info") -> None:
+def notice(text: str, kind: Literal["quiet", "info", "good", "warning", "error"] = "info") -> None:
     st.html(f'<p class="notice {kind}" role="{"alert" if kind == "error" else "note"}">{escape(text)}</p>')
 
 
@@ -40,11 +43,41 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def ranks_text(what: str, ranks: list[int | None], noun: str) -> str:
+def signed(value: float, plus: bool = False) -> str:
+    return f"{value:{'+' * plus}z,.3f}".replace("-", "\N{MINUS SIGN}")
+
+
+def facts(tiles: Iterable[tuple[str, str]]) -> None:
+    """A figure in large type over its story, for each."""
+    inside = "".join(f"<p><b>{escape(figure)}</b>{escape(story)}</p>" for figure, story in tiles)
+    st.html(f'<div class="facts">{inside}</div>')
+
+
+def bars(rows: Iterable[tuple[float, str]]) -> None:
+    inside = "".join(f'<p><progress value="{share}"></progress>{escape(text)}</p>' for share, text in rows)
+    st.html(f'<div class="bars">{inside}</div>')
+
+
+def recall_note(run: Run) -> str:
+    recall = run.record.test.get("recall@20")
+    return "Recall@20\N{NO-BREAK SPACE}" + ("unknown" if recall is None else f"{recall:.3f}")
+
+
+def rank_text(ranking: Ranking, pick: Pick | None, k: int) -> str:
+    """A place that was drawn by lot is told only where it is on show, in the top k."""
+    if pick is None:
+        return f"beyond {len(ranking.items)}, unknown"
+    return "no evidence" if pick.by_lot and pick.rank > k else f"{pick.rank:,}"
+
+
+def ranks_text(what: str, ranking: Ranking, answers: Sequence[int], k: int, noun: str) -> str:
     """Where the answers stand in a model's whole ranking."""
-    known = [f"{rank:,}" for rank in ranks if rank]
-    more = "…" * (len(known) > SHOWN_RANKS)
-    parts = [f"{what} at rank {' · '.join(known[:SHOWN_RANKS])}{more}"] * bool(known)
-    if unknown := ranks.count(None):
-        parts.append(f"{'no' if known else 'No'} evidence for {counted(unknown, noun)}")
-    return "; ".join(parts)
+    known = sorted(
+        pick.rank for pick in ranking.find(answers) if pick and (pick.rank <= k or not pick.by_lot)
+    )
+    shown = " · ".join(f"{rank:,}" for rank in known[:SHOWN_RANKS]) + "…" * (len(known) > SHOWN_RANKS)
+    parts = [f"{what} at rank {shown}"] * bool(known)
+    if others := len(answers) - len(known):
+        parts.append(f"{'no evidence' if ranking.whole else 'rank unknown'} for {counted(others, noun)}")
+    text = "; ".join(parts)
+    return text[:1].upper() + text[1:]

@@ -1,75 +1,48 @@
-"""Training from the dashboard. It runs beside the pages, so that a click or a reload does not stop it."""
+"""Training from the dashboard. Each study has one job at a time, which all its browser tabs see."""
 
-import io
-import logging
 import threading
-from typing import Any
+from collections.abc import Sequence
 
 import streamlit as st
-from tqdm import tqdm
 
-from explorer.app.text import heading, notice
+from explorer.app.session import launch_options, study_options
+from explorer.app.text import bars, notice
+from explorer.app.view import view
+from explorer.background import Job, Step
 from explorer.data.dataset import Task
-from explorer.errors import InputError
 from explorer.models import configure, model_type
+from explorer.places import SAMPLE
 from explorer.study import Study
+from explorer.training.request import Request
 
-logger = logging.getLogger(__name__)
-
-
-class TrainingJob:
-    """Trains a study's models one after another, and keeps how far it is."""
-
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        self.models: list[str] = []
-        self.finished = 0
-        self.bar: tqdm[Any] | None = None
-        self.failures: list[str] = []
-        self.running = False
-        self._starting = threading.Lock()
-
-    def start(self, models: list[str]) -> None:
-        with self._starting:
-            if not self.running:
-                self.models, self.finished, self.failures, self.running = models, 0, [], True
-                threading.Thread(target=self._train, daemon=True).start()
-
-    def _train(self) -> None:
-        for model in self.models:
-            self.bar = None
-            try:
-                self.study.train(model, progress=self._progress)
-            except Exception as error:  # one model's failure must reach the page, and not stop the others
-                self.failures.append(f"{model_type(model).title} could not be trained. {error}")
-                if not isinstance(error, InputError):
-                    logger.exception("Training %s failed", model)
-            self.finished += 1
-        self.running = False
-
-    def _progress(self, task: str, total: int) -> "tqdm[Any]":
-        self.bar = tqdm(desc=task, total=total, file=io.StringIO(), disable=False)
-        return self.bar
+_JOBS: dict[Study, Job] = {}
+_STARTING = threading.RLock()
 
 
-@st.cache_resource(show_spinner=False, hash_funcs={Study: id})
-def _job(study: Study) -> TrainingJob:
-    return TrainingJob(study)
+def last_job(study: Study) -> Job | None:
+    return _JOBS.get(study)
 
 
-def training_holds_the_page(study: Study, unasked: bool) -> bool:
-    """Show the progress of training, if any is going on. The sample's models are trained `unasked`."""
-    job = _job(study)
-    if unasked and not job.models and (untrained := untrained_models(study)):
-        job.start(untrained)
-    if job.running:
-        track = study.track(model_type(job.models[0]).task)
-        heading(track, "Training the models", "This happens once. Later launches reuse the stored runs.")
-        _show_progress(job)
-        return True
-    for failure in job.failures:
-        notice(failure, "error")
-    return False
+def is_training(study: Study) -> bool:
+    return study in _JOBS and _JOBS[study].running
+
+
+def start_training(study: Study, requests: Sequence[Request]) -> None:
+    with _STARTING:
+        if is_training(study):
+            view().complaints.append("Training is already going on. Wait for it, or cancel it.")
+        else:
+            _JOBS[study] = Job(study, vars(study_options()), requests)
+            st.session_state["started_job"] = _JOBS[study]
+
+
+def train_the_sample(study: Study) -> None:
+    """Its models are trained unasked, once, when the dashboard is launched on it."""
+    options = study_options()
+    with _STARTING:
+        unasked = options == launch_options() and options.data == SAMPLE and study not in _JOBS
+        if unasked and (untrained := untrained_models(study)):
+            start_training(study, _defaults(untrained))
 
 
 def untrained_models(study: Study, task: Task | None = None) -> list[str]:
@@ -94,8 +67,12 @@ def offer_training(study: Study, models: list[str]) -> None:
         "Train",
         type="primary",
         disabled=not chosen,
-        on_click=lambda: _job(study).start(st.session_state[key]),
+        on_click=lambda: start_training(study, _defaults(st.session_state[key])),
     )
+    warn_of_encoding(study, models)
+
+
+def warn_of_encoding(study: Study, models: list[str]) -> None:
     pending = [kind for kind in study.features.modalities if not study.features.is_ready_made(kind)]
     if pending and any(configure(name, {}).encoders() for name in models):
         notice(
@@ -105,22 +82,46 @@ def offer_training(study: Study, models: list[str]) -> None:
         )
 
 
-@st.fragment(run_every=0.5)
-def _show_progress(job: TrainingJob) -> None:
-    if not job.running:
-        st.rerun()
-    finished, bar = job.finished, job.bar
-    for position, name in enumerate(job.models):
-        model = model_type(name)
-        share, state = (1.0, "done") if position < finished else (0.0, "waiting")
-        if position == finished:
-            share, state = (
-                (bar.n / (bar.total or 1), _describe(bar)) if bar is not None else (0.0, "starting")
-            )
-        st.progress(share, f"**{model.title}** · {model.summary} · {state}", width=820)
+def _defaults(models: list[str]) -> list[Request]:
+    return [Request.of(model, 0, None, {}) for model in models]
 
 
-def _describe(bar: "tqdm[Any]") -> str:
-    if bar.postfix:
-        return ", ".join([*bar.desc.split(", ")[1:], f"epoch {bar.n} of at most {bar.total}", bar.postfix])
-    return f"{bar.desc.split(' with ')[0].lower()}, {bar.n:,} of {bar.total:,}"
+def show_progress(study: Study, brief: bool = False) -> None:
+    """A bar for each step of the study's job or, `brief`, for the one at hand."""
+    job = _JOBS[study]
+    st.session_state["progress_shown"] = True
+    seen = [step.is_open for step in job.steps]
+
+    @st.fragment(run_every=1 if any(seen) else None)
+    def watch() -> None:
+        if [step.is_open for step in job.steps] != seen:
+            st.rerun()  # the page has a new run to show
+        now = [step for step in job.steps if step.is_open][:1]
+        with st.container(horizontal=brief, vertical_alignment="center" if brief else "top"):
+            count = f"Training {seen.count(False) + 1} of {len(seen)}: " * brief
+            bars([(step.share, count + _describe(step)) for step in (now if brief else job.steps)])
+            if now:
+                st.button("Cancel training", on_click=job.cancel, type="tertiary" if brief else "secondary")
+
+    watch()
+
+
+def show_job_news(study: Study) -> None:
+    """For above any page: the progress, unless the page has shown it, and once, what failed."""
+    job, shown = last_job(study), st.session_state.pop("progress_shown", False)
+    if job and job.running and not shown:
+        show_progress(study, brief=True)
+        del st.session_state["progress_shown"]
+    elif job and not job.running and st.session_state.pop("started_job", None) is job and not shown:
+        failed = [step for step in job.steps if step.state == "failed"]
+        view().complaints += [f"{_title(step)} could not be trained. {step.text}" for step in failed]
+
+
+def _title(step: Step) -> str:
+    request = step.request
+    return model_type(request.model).title if request.name == request.model else request.name
+
+
+def _describe(step: Step) -> str:
+    state = step.text if step.state == "training" else f"{step.state}. {step.text}".removesuffix(". ")
+    return f"{_title(step)} · {state}"

@@ -50,6 +50,7 @@ def _serve(options: Namespace) -> int:
         "device": options.device,
     }
     passed = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
+    passed += [f"--own={one}" for one in options.own]
     port = [f"--server.port={options.port}"] if options.port else []
     streamlit(["run", str(HOME / "app.py"), *port, "--", str(options.data), *passed], standalone_mode=False)
     return 0

@@ -9,16 +9,19 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from explorer.cli.comparison import comparison_text
 from explorer.cli.inspection import inspection_text
-from explorer.cli.text import paragraph, table_text, write_csv
-from explorer.data.dataset import MODALITIES, Task
+from explorer.cli.own import add_own_models
+from explorer.cli.text import paragraph, table_text
+from explorer.data.dataset import MODALITIES, QUERIES, Task
 from explorer.data.feature_files import write_vectors
 from explorer.data.sparse import members, sizes
 from explorer.errors import InputError
 from explorer.evaluation.metrics import CUTOFFS, METRICS
-from explorer.insight.cases import Case, complete_case
+from explorer.evaluation.shortlist import Rules
 from explorer.models import model_type
 from explorer.study import Study
+from explorer.tables import csv_text, write_text
 from explorer.training.loop import merit
 from explorer.training.request import Request
 from explorer.training.run import Run
@@ -29,11 +32,11 @@ NO_RUNS = (
     "No runs of this data and split in {workspace}. Train some with `bundle-explorer train DATA`.\n"
     "Runs from before a change to the data, or from another protocol or split seed, are kept but not listed."
 )
-QUERIES = {"completion": "test bundles", "recommendation": "users with a test bundle"}
 
 
 def run_command(options: Namespace) -> None:
     study = Study(options.data, options.protocol, options.split_seed, options.workspace, options.device)
+    add_own_models(study, options.own)
     result, text = COMMANDS[options.command](study, options)
     print(json.dumps(result, indent=2) if options.json else text)
 
@@ -74,7 +77,7 @@ def evaluate(study: Study, options: Namespace) -> Result:
     if not (tracks := [track for track in study.tracks() if track.runs()]):
         return [], NO_RUNS.format(workspace=study.workspace)
     if options.json:
-        return study.leaderboard().to_dict("records"), ""
+        return _records(study.leaderboard()), ""
     boards = [
         f"{_header(track)}\n\n{paragraph(track.audit.unrankable)}"
         if track.audit.unrankable
@@ -84,14 +87,32 @@ def evaluate(study: Study, options: Namespace) -> Result:
     return None, "\n\n\n".join(boards)
 
 
+def compare(study: Study, options: Namespace) -> Result:
+    output = options.output
+    if output and output.suffix not in (".csv", ".tex"):
+        raise InputError(f"{output} should end in .csv or .tex.")
+    comparison = study.compare(options.task, options.k, options.metric)
+    if output:
+        text = comparison.to_csv() if output.suffix == ".csv" else comparison.to_latex()
+        _spare_the_dataset(study, output, unless_it_starts=text[:10])
+        write_text(text, output)
+    if options.json:
+        tables = ("leaderboard", "tests", "slices", "behaviour")
+        return {name: _records(getattr(comparison, name)) for name in tables}, ""
+    return None, f"{_header(comparison.track)}\n\n{comparison_text(comparison)}"
+
+
 def complete(study: Study, options: Namespace) -> Result:
-    case = Case(tuple(study.dataset.item_rows(options.items).tolist()))
+    seeds = tuple(study.dataset.item_rows(options.items).tolist())
     run = _named_run(study, options) or _best(study, "completion")
-    table = run.complete(options.items, options.k)
+    rules = Rules(tuple(options.category), options.one_per_category, options.step_by_step)
+    picks = run.suggest(seeds, options.k, rules)
+    table = run.table(picks)
     text = f"{study.completion.label}\n\nSuggested by {run.title}:\n{table_text(table)}"
-    backed = sum(not one.by_lot for one in complete_case(run, case, options.k).suggestions)
-    if backed < len(table):
-        text += f"\n\nFrom rank {backed + 1} on, {run.title} has no evidence: those items were drawn by lot."
+    if drawn := [pick.rank for pick in picks if pick.by_lot]:
+        text += f"\n\nFrom rank {drawn[0]} on, {run.title} has no evidence: those items were drawn by lot."
+    elif rules.step_by_step and len(picks) < options.k:
+        text += f"\n\n{run.title} has no evidence for any further item that may be added."
     return table.to_dict("records"), text
 
 
@@ -121,16 +142,35 @@ def predict(study: Study, options: Namespace) -> Result:
     track = study.track(run.task)
     table = run.predict(options.k)
     _spare_the_dataset(study, options.output, unless_it_starts=",".join(table.columns))
-    write_csv(table, options.output)
+    write_text(csv_text(table), options.output)
     queries = len(track.split.test)
     result = {"run": run.name, "task": run.task, "protocol": track.protocol, "queries": queries}
-    text = f"Wrote {run.title}'s top {options.k} for {queries:,} {QUERIES[run.task]} to {options.output}."
+    k = min(options.k, run.depth)
+    text = f"Wrote {run.title}'s top {k} for {queries:,} {QUERIES[run.task]} to {options.output}."
     if run.task == "recommendation" and (unknown := int((~run.known_users[track.split.test.owners]).sum())):
         result["unknown_users"] = unknown
         text += (
             f"\nIt knows nothing of {unknown:,} of them. Their lists are random, and count in its metrics."
         )
     return result | {"output": str(options.output)}, f"{track.label}\n\n{text}"
+
+
+def export(study: Study, options: Namespace) -> Result:
+    study.export(options.output, options.task, not options.no_features)
+    track, layout = study.track(options.task), "CLHE" if options.task == "completion" else "CrossCBR"
+    result = {"output": str(options.output), "task": track.task, "protocol": track.protocol, "layout": layout}
+    text = (
+        f"Wrote the split to {options.output} in the {layout} layout. Its *_ids.csv files map its numbers to "
+        "your ids. Bring predictions back with `bundle-explorer add DATA FILE.csv --numbered`, under the "
+        "same task, protocol and split seed."
+    )
+    return result, f"{_header(track)}\n\n{paragraph(text)}"
+
+
+def add(study: Study, options: Namespace) -> Result:
+    run = study.add_predictions(options.file, options.name, options.task, options.seed, options.numbered)
+    row = {"task": run.task, "run": run.name, "k": run.depth} | dict.fromkeys(METRICS) | run.record.test
+    return study.summary(run), _board(study.track(run.task), pd.DataFrame([row]))
 
 
 def embed(study: Study, options: Namespace) -> Result:
@@ -151,7 +191,7 @@ def embed(study: Study, options: Namespace) -> Result:
 
 COMMANDS = {
     command.__name__: command
-    for command in (inspect, train, runs, evaluate, complete, recommend, predict, embed)
+    for command in (inspect, train, runs, evaluate, compare, complete, recommend, predict, export, add, embed)
 }
 
 
@@ -163,6 +203,11 @@ def _spare_the_dataset(study: Study, output: Path, unless_it_starts: str = "") -
                 raise InputError(f"{output} belongs to the dataset, and is not replaced. Name another place.")
 
 
+def _records(table: pd.DataFrame) -> object:
+    """JSON has no NaN: what is unknown becomes null."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
 def _header(track: AnyTrack) -> str:
     return f"{track.label} · {track.task}"
 
@@ -171,8 +216,7 @@ def _board(track: AnyTrack, table: pd.DataFrame) -> str:
     """The task's rows of a table of metrics, with what a reader must know of them."""
     rows = table[table["task"] == track.task].drop(columns="task")
     caveats = [f"{QUERIES[track.task].capitalize()}: {len(track.split.test):,}."]
-    if (candidates := track.split.test.targets.shape[1]) <= 2 * max(CUTOFFS):
-        caveats.append(f"With {candidates} candidates, chance alone puts many answers in the top 20.")
+    caveats += filter(None, [track.chance_warning(max(CUTOFFS))])
     if track.audit.unrankable:
         rows, caveats = rows.drop(columns=METRICS), [track.audit.unrankable]
     caveats += [f"LEAK: {leak.message}" for leak in track.audit.leaks]
@@ -212,7 +256,7 @@ def _named_run(study: Study, options: Namespace) -> Run | None:
 
 def _best(study: Study, task: Task, user: int | None = None) -> Run:
     """The task's best run on validation, of those that know the user if any does."""
-    if not (stored := study.stored_runs(task)):
+    if not (stored := [run for run in study.stored_runs(task) if not run.is_own]):
         raise InputError(NO_RUNS.replace("No runs", f"No {task} runs").format(workspace=study.workspace))
     able = [run for run in stored if user is None or run.known_users[user]] or stored
     best = max(able, key=lambda run: merit(run.record.valid))

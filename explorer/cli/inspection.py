@@ -3,14 +3,14 @@
 from typing import Any
 
 from explorer.cli.text import paragraph
+from explorer.insight.audits import AuditSummary, audit_summaries
 
 LONGEST_BAR = 30
 
 
 def inspection_text(report: dict[str, Any]) -> str:
-    sections = [_statistics(report), _high_influence(report["high_influence_items"]), _completion(report)]
-    if report["recommendation"]:
-        sections.append(_recommendation(report))
+    sections = [_statistics(report), _high_influence(report["high_influence_items"])]
+    sections += map(_audit, audit_summaries(report))
     sections.append([paragraph(f"Note: {note}") for note in report["notes"]])
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
@@ -45,41 +45,11 @@ def _high_influence(items: dict[str, Any]) -> list[str]:
     ]
 
 
-def _completion(report: dict[str, Any]) -> list[str]:
-    audit = report["audit"]
-    counted = audit["copurchase"]
-    figures = {
-        "Held-out bundles that a user's history reproduces": f"{audit['reproduced_share']:.1%}",
-        "Test bundles with a twin in training": f"{audit['twin_share']:.1%}",
-        "Hidden test items that are in no training bundle": f"{audit['unseen_share']:.1%}",
-        "User-item pairs withheld because they restate answers": f"{audit['withheld_pairs']:,}",
-        "Test Recall@20 of plain co-purchase counting": f"{counted['recall@20']:.3f}" if counted else "n/a",
-    }
-    return _audit(report, "completion", report["split"], "bundles", figures)
-
-
-def _recommendation(report: dict[str, Any]) -> list[str]:
-    task = report["recommendation"]
-    audit = task["audit"]
-    figures = {
-        "Users who can be evaluated: they have a test bundle": f"{audit['evaluable_users']:,}",
-        "Those of them with no training bundle": f"{audit['cold_users']:,}",
-        "Test pairs whose bundle has no training user": f"{audit['cold_share']:.1%}",
-        "Held-out pairs that the user's history reproduces": f"{audit['reproduced_share']:.1%}",
-        "Test pairs whose user has a twin in training": f"{audit['twin_share']:.1%}",
-        "User-item pairs withheld because they restate answers": f"{audit['withheld_pairs']:,}",
-    }
-    lines = _audit(report, "recommendation", task["split"], "user-bundle pairs", figures)
-    return lines + [paragraph(task["no_leaderboard"] or "")] * bool(task["no_leaderboard"])
-
-
-def _audit(
-    report: dict[str, Any], task: str, split: dict[str, Any], unit: str, figures: dict[str, str]
-) -> list[str]:
-    leaks = [paragraph(f"LEAK: {leak['message']}") for leak in report["leaks"] if leak["task"] == task]
-    parts = "{train:,} training, {valid:,} validation and {test:,} test".format(**split)
+def _audit(audit: AuditSummary) -> list[str]:
+    leaks = [paragraph(f"LEAK: {message}") for message in audit.leaks.values()]
     return [
-        f"{task.capitalize()}: {parts} {unit}" + ", as supplied" * split["supplied"],
-        *(f"  {name:<55}{value:>7}" for name, value in figures.items()),
-        *(leaks or ["No leaks found."] * bool(split["test"])),
+        f"{audit.task.capitalize()}: {audit.parts}",
+        *(f"  {name:<55}{value:>7}" for name, value in audit.figures.items()),
+        *(leaks or ["No leaks found."] * audit.has_tests),
+        *map(paragraph, filter(None, [audit.no_leaderboard])),
     ]

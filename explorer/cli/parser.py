@@ -33,6 +33,13 @@ def add_study_options(parser: ArgumentParser, default_data: Path | None = None) 
     parser.add_argument(
         "--device", help="cpu or cuda, for training and encoding (default: cuda if there is one)"
     )
+    parser.add_argument(
+        "--own",
+        action="append",
+        default=[],
+        metavar="FILE.py:NAME",
+        help="run this file, and list NAME(study), an object with a `score` method, among the models",
+    )
 
 
 def build_parser() -> ArgumentParser:
@@ -71,9 +78,28 @@ def build_parser() -> ArgumentParser:
     command("runs", "list stored runs")
     command("evaluate", "the leaderboard of each task, on its test part")
 
+    compare = command("compare", "the leaderboard at any K, with intervals and paired tests")
+    _add_task_option(compare)
+    compare.add_argument("-k", type=int, default=20, metavar="N", help="the cut-off (default: 20)")
+    compare.add_argument(
+        "--metric", choices=["recall", "ndcg"], default="recall", help="to rank and test by (default: recall)"
+    )
+    compare.add_argument("-o", "--output", type=Path, metavar="FILE", help="also write it as .csv or .tex")
+
     complete = command("complete", "suggest items for a partial bundle")
     complete.add_argument("items", nargs="+", metavar="ITEM", help="item ids")
     _add_run_options(complete, k=10)
+    complete.add_argument(
+        "--category",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="suggest only from it; may be repeated",
+    )
+    complete.add_argument("--one-per-category", action="store_true", help="the best item of each category")
+    complete.add_argument(
+        "--step-by-step", action="store_true", help="add each suggestion to the bundle before the next"
+    )
 
     recommend = command("recommend", "suggest bundles for a user")
     recommend.add_argument("user", metavar="USER", help="a user id")
@@ -83,12 +109,32 @@ def build_parser() -> ArgumentParser:
     _add_run_options(predict, k=20)
     predict.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.csv")
 
+    export = command("export", "write the split in the CLHE or CrossCBR layout, to train a model elsewhere")
+    _add_task_option(export)
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="a new folder")
+    export.add_argument("--no-features", action="store_true", help="leave out photo and text features")
+
+    add = command("add", "evaluate and store your own model's predictions, in the format of `predict`")
+    add.add_argument("file", type=Path, metavar="FILE.csv")
+    _add_task_option(add)
+    add.add_argument("--name", help="default: the file's name")
+    add.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="files of one name are averaged by seed"
+    )
+    add.add_argument("--numbered", action="store_true", help="the file has the numbers of `export`, not ids")
+
     embed = command("embed", "compute photo and text features")
     _add_encoder_options(embed)
     embed.add_argument(
         "-o", "--output", type=Path, metavar="DIR", help="also write them there as ready-made features"
     )
     return parser
+
+
+def _add_task_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--task", choices=["completion", "recommendation"], default="completion", help="default: completion"
+    )
 
 
 def _add_run_options(parser: ArgumentParser, k: int) -> None:

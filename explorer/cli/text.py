@@ -1,16 +1,11 @@
-"""Results as text for the terminal, and as CSV."""
+"""Results as text for the terminal."""
 
 import re
 import textwrap
-from pathlib import Path
 
 import pandas as pd
 
-from explorer.errors import InputError
-from explorer.places import replacing
-
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
-FORMULA = r"^(?!-\d+$)(?=[=+\-@\t\r])"
 WIDEST_CELL = 70
 
 
@@ -26,6 +21,8 @@ def table_text(table: pd.DataFrame) -> str:
 
 
 def _cell(value: object, column: str) -> str:
+    if value is None or value != value:
+        return "unknown"
     if isinstance(value, float):
         return f"{value:.1f}" if column == "seconds" else f"{value:.4f}"
     text = CONTROL_CHARACTERS.sub(" ", str(value))
@@ -35,15 +32,3 @@ def _cell(value: object, column: str) -> str:
 def paragraph(text: str) -> str:
     indent = " " * 6 * text.startswith(("LEAK: ", "Note: "))
     return textwrap.fill(text, 100, break_long_words=False, break_on_hyphens=False, subsequent_indent=indent)
-
-
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """An id that a spreadsheet would run as a formula gets a leading apostrophe."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file to write.")
-    text = table.select_dtypes(exclude="number")
-    guarded = table.assign(
-        **{str(name): cells.str.replace(FORMULA, "'", regex=True) for name, cells in text.items()}
-    )
-    with replacing(path) as draft:
-        guarded.to_csv(draft, index=False, lineterminator="\n")

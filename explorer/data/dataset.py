@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from explorer.data.sparse import Matrix, Rows, column_counts
 from explorer.errors import InputError, some
@@ -19,6 +20,7 @@ Modality: TypeAlias = Literal["image", "text"]
 MODALITIES: tuple[Modality, ...] = ("image", "text")
 Task: TypeAlias = Literal["completion", "recommendation"]
 TASKS: tuple[Task, ...] = ("completion", "recommendation")
+QUERIES = {"completion": "test bundles", "recommendation": "users with a test bundle"}
 ITEM_FIELDS = ["title", "category", "description", "image"]
 
 
@@ -33,6 +35,10 @@ class Queries:
 
     def __len__(self) -> int:
         return len(self.owners)
+
+    def place_of(self, owner: int | None) -> int | None:
+        """Which query is this bundle's or user's, if any."""
+        return next(iter(np.flatnonzero(self.owners == owner).tolist()), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +103,29 @@ class Dataset:
     def item_popularity(self) -> Rows:
         """Each item's users or, with no histories, its bundles. For display only: it knows no split."""
         return column_counts(self.user_items if self.user_items.nnz else self.bundle_items)
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return self.items["title"].tolist()
+
+    @cached_property
+    def categories(self) -> "pd.Categorical[str]":
+        """Each item's category; the empty one where it has none."""
+        return pd.Categorical(self.items["category"])
+
+    @cached_property
+    def category_names(self) -> list[str]:
+        return [name for name in self.categories.categories if name]
+
+    def in_categories(self, names: Collection[str]) -> NDArray[np.bool_]:
+        if unknown := [name for name in names if name not in self.category_names]:
+            known = some(self.category_names) or "none"
+            raise InputError(f"{self.name} has no category {some(unknown)}. Its categories: {known}.")
+        return np.asarray(self.categories.isin(list(names)))
+
+    def task_ids(self, task: Task) -> tuple[pd.Index, pd.Index]:
+        """The ids of those who own a task's queries, and of its candidates."""
+        return (self.bundle_ids, self.item_ids) if task == "completion" else (self.user_ids, self.bundle_ids)
 
     @cached_property
     def texts(self) -> list[str]:

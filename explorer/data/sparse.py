@@ -1,7 +1,7 @@
 """Sets of items as rows of binary sparse matrices, and the overlaps between them."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -26,8 +26,13 @@ def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> Ma
     return matrix
 
 
-def one_basket(items: Rows, width: int) -> Matrix:
+def one_basket(items: Rows | Sequence[int], width: int) -> Matrix:
     return incidence(np.zeros(len(items)), items, (1, width))
+
+
+def stack(baskets: Sequence[Sequence[int]], width: int) -> Matrix:
+    rows = np.repeat(np.arange(len(baskets)), list(map(len, baskets)))
+    return incidence(rows, np.concatenate(baskets), (len(baskets), width))
 
 
 def sizes(matrix: Matrix) -> Rows:

@@ -21,9 +21,9 @@ from explorer.models.base import Config, Shape
 from explorer.models.copurchase import CoPurchase
 
 
-def inspect(dataset: Dataset, split: Split, audit: Audit) -> dict[str, Any]:
+def inspect(dataset: Dataset, split: Split, audit: Audit, open_photos: bool) -> dict[str, Any]:
     size = sizes(dataset.bundle_items)
-    photos, notes = _check_items(dataset)
+    photos, notes = _check_items(dataset, open_photos)
     notes += [*dataset.notes, *filter(None, [split.shortfall])]
     ready_made = {}
     for modality, path in dataset.ready_features.items():
@@ -85,12 +85,13 @@ def inspect_pairs(
     }
 
 
-def _check_items(dataset: Dataset) -> tuple[int, list[str]]:
+def _check_items(dataset: Dataset, open_photos: bool) -> tuple[int, list[str]]:
     """How many items have a photo that opens, and notes on those whose photo or text is amiss."""
     paths = [dataset.photo(row) for row in range(len(dataset.items))]
-    with ThreadPoolExecutor() as pool:
-        opens = np.array(list(pool.map(lambda path: bool(path and open_photo(path, at_least=16)), paths)))
-    found = np.array([path is not None for path in paths])
+    opens = found = np.array([path is not None for path in paths])
+    if open_photos:
+        with ThreadPoolExecutor() as pool:
+            opens = np.array(list(pool.map(lambda path: bool(path and open_photo(path, at_least=16)), paths)))
     named = (dataset.items["image"] != "").to_numpy()
     faults = {f"is not a file in {dataset.photo_folder}": named & ~found, "is broken": found & ~opens}
     notes = [

@@ -1,8 +1,8 @@
 """Scores become rankings here, and only here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -27,25 +27,44 @@ class TopK:
 
 
 @dataclass(frozen=True)
+class Pick:
+    """An item or a bundle, where a model put it."""
+
+    item: int
+    rank: int
+    score: float
+    by_lot: bool
+    """The model has no evidence for it: its score ties with the lowest."""
+
+
+@dataclass(frozen=True)
 class Ranking:
-    """The whole catalogue in order for one query, without its seeds."""
+    """The candidates in order for one query, without its seeds."""
 
     items: Rows
     scores: Floats
+    whole: bool = True
+    """False for the list in a file of predictions, which says nothing of the other candidates."""
 
-    def tied(self) -> NDArray[np.bool_]:
+    @cached_property
+    def by_lot(self) -> NDArray[np.bool_]:
         """Where a score ties for the lowest: the model has no evidence, and the order is by lot."""
         lowest = self.scores == self.scores[-1:]
-        return lowest & (lowest.sum() > 1)
+        return lowest & (self.whole and lowest.sum() > 1)
 
-    def best(self, k: int) -> Iterator[tuple[int, float, bool]]:
-        """The first k: each one's row, its score, and whether it was drawn by lot."""
-        return zip(self.items[:k].tolist(), self.scores[:k].tolist(), self.tied()[:k].tolist(), strict=True)
+    def picks(self, places: Iterable[int]) -> list[Pick]:
+        return [
+            Pick(int(self.items[at]), int(at) + 1, float(self.scores[at]), bool(self.by_lot[at]))
+            for at in places
+        ]
 
-    def ranks_of(self, items: Sequence[int], k: int) -> list[int | None]:
-        """Best first; None for one beyond the first k whose place was drawn by lot."""
-        by_lot, places = self.tied(), np.flatnonzero(np.isin(self.items, items))
-        return [None if by_lot[place] and place >= k else int(place) + 1 for place in places]
+    def best(self, k: int) -> list[Pick]:
+        return self.picks(range(min(k, len(self.items))))
+
+    def find(self, items: Sequence[int]) -> list[Pick | None]:
+        """Each item's pick; None for one that is not in the ranking."""
+        found = {pick.item: pick for pick in self.picks(np.flatnonzero(np.isin(self.items, items)))}
+        return [found.get(item) for item in items]
 
 
 def top_k(model: Model[Any], seeds: Matrix, k: int, users: Rows | None = None) -> TopK:
@@ -68,6 +87,17 @@ def rank_all(model: Model[Any], seeds: Matrix, users: Rows | None = None) -> Ran
     top = top_k(model, seeds, seeds.shape[1], users)
     real = top.items[0] != NO_ITEM
     return Ranking(top.items[0, real], top.scores[0, real])
+
+
+def standings(model: Model[Any], seeds: Matrix, item: int) -> list[Pick]:
+    """Where one item, which is no seed, stands for each row of seeds."""
+    picks: list[Pick] = []
+    for scores in _masked_scores(model, seeds, None):
+        keys, own = _order_keys(scores), scores[:, [item]]
+        ranks = (keys >= keys[:, [item]]).sum(1)
+        by_lot = ((scores == own).sum(1) > 1) & ~((scores < own) & (scores > -torch.inf)).any(1)
+        picks += map(partial(Pick, item), ranks.tolist(), own[:, 0].tolist(), by_lot.tolist())
+    return picks
 
 
 def _masked_scores(model: Model[Any], seeds: Matrix, users: Rows | None) -> Iterator[Tensor]:

@@ -11,6 +11,19 @@ FRAME = "#b9b3a8"
 MUTED = "#6b6f76"
 PAPER = "#f6f5ee"
 INK = "#22252a"
+SERIES = (
+    "#0f8a79",
+    "#d9622b",
+    "#4f83cc",
+    "#b45fb0",
+    "#b8960c",
+    "#d6456b",
+    "#6aa332",
+    "#7d6bdb",
+    "#2aa7c9",
+    "#a1704c",
+)
+GRID = "rgba(136,136,136,0.2)"
 
 
 def plain(text: str, width: int = 48, lines: int = 4) -> str:

@@ -1,35 +1,57 @@
-"""Which items and bundles belong to each of a model's learned hyperedges."""
+"""Which items and bundles belong to each of a model's learned hyperedges, and what each one holds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from functools import lru_cache
+from typing import Literal, cast
 
 import numpy as np
+import pandas as pd
 import torch
 
 from explorer.data.dataset import Dataset, Modality
-from explorer.data.sparse import Floats, one_basket
+from explorer.data.sparse import Floats, Rows, one_basket
+from explorer.errors import InputError
+from explorer.insight.traits import Trait, Traits
 from explorer.models.baskets import Baskets
 from explorer.models.capabilities import ShowsHyperedges
 from explorer.training.run import Run
 
+NO_HOME = -1
+COLLAPSED_SHARE = 0.8
+NEARLY_EMPTY = 0.1
+"""Of an even share of the items."""
+DIFFUSE = 0.25
+"""Of the way from even memberships to certainty."""
 
-@dataclass(frozen=True)
+State = Literal["", "empty", "nearly empty", "collapsed", "diffuse"]
+
+
+@dataclass(frozen=True, eq=False)
 class Hyperedge:
-    name: str
-    size: int
-    """Items that belong to it more than to any other."""
-    strongest: list[tuple[int, float]]
-    """Some of those items with their memberships, the surest first."""
-    categories: list[tuple[str, float]]
-    """Its commonest categories, each with its share of the hyperedge."""
+    label: str
+    """Such as `Image 3`."""
+    items: Rows
+    """Those that belong to it more than to any other, the surest first."""
+    shares: Floats
+    """Their memberships."""
+    traits: list[Trait]
+    state: State
+
+    @property
+    def name(self) -> str:
+        return " · ".join(trait.name for trait in self.traits)
+
+    @property
+    def sharpness(self) -> float:
+        """The mean membership of its items."""
+        return float(self.shares.mean()) if len(self.items) else np.nan
 
 
 @dataclass(frozen=True)
 class Memberships:
     """Noise-free shares over the hyperedges. NaN where the modality is missing."""
 
-    names: list[str]
     bundle: Floats
     """[hyperedges]"""
     items: Floats
@@ -37,51 +59,73 @@ class Memberships:
 
 
 def hyperedge_modalities(run: Run) -> list[Modality]:
-    if not issubclass(run.model_type, ShowsHyperedges):
-        return []
-    return list(cast(ShowsHyperedges, run.model).item_hyperedge_logits())
+    return list(_logits(run)) if issubclass(run.model_type, ShowsHyperedges) else []
 
 
-def hyperedges(run: Run, dataset: Dataset, modality: Modality, count: int) -> list[Hyperedge]:
-    assert isinstance(run.model, ShowsHyperedges)
-    logits = run.model.item_hyperedge_logits()[modality]
-    shares = logits.softmax(1)
-    homes = logits.argmax(1).masked_fill(~logits.any(1), -1)
+def homes(run: Run, modality: Modality) -> Rows:
+    """The hyperedge that each item belongs to most; `NO_HOME` for one that lacks the input."""
+    logits = _logits(run)[modality]
+    return logits.argmax(1).masked_fill(~logits.any(1), NO_HOME).numpy()
+
+
+@lru_cache(maxsize=16)
+def hyperedges(run: Run, dataset: Dataset, modality: Modality) -> list[Hyperedge]:
+    logits, home = _logits(run)[modality], homes(run, modality)
+    shares, count = logits.softmax(1).numpy(), logits.shape[1]
     # Many memberships round to 1, so items are ordered by their lead over the next hyperedge.
-    leading = logits.topk(min(2, logits.shape[1])).values
-    lead = leading[:, 0] - leading[:, -1]
+    leading = logits.topk(min(2, count)).values
+    order = (leading[:, 0] - leading[:, -1]).argsort(descending=True, stable=True).numpy()
     found = []
-    for number in range(logits.shape[1]):
-        rows = (homes == number).nonzero()[:, 0]
-        surest = rows[lead[rows].argsort(descending=True, stable=True)[:count]].tolist()
-        categories = (
-            dataset.items["category"]
-            .iloc[rows.numpy()]
-            .value_counts(normalize=True)
-            .drop("", errors="ignore")
-        )
-        found.append(
-            Hyperedge(
-                _name(modality, number),
-                len(rows),
-                [(row, float(shares[row, number])) for row in surest],
-                [(str(name), share) for name, share in categories.head(3).items()],
-            )
-        )
+    for number in range(count):
+        items = order[home[order] == number]
+        size = len(items) / max(1, int((home != NO_HOME).sum()))
+        state = _state(size, shares[items, number], count)
+        label = f"{modality.capitalize()} {number + 1}"
+        found.append(Hyperedge(label, items, shares[items, number], traits(dataset).of(items), state))
     return found
+
+
+def _state(size: float, shares: Floats, count: int) -> State:
+    if not size:
+        return "empty"
+    if size >= COLLAPSED_SHARE and count > 1:
+        return "collapsed"
+    if size < NEARLY_EMPTY / count:
+        return "nearly empty"
+    return "diffuse" if shares.mean() < 1 / count + DIFFUSE * (1 - 1 / count) else ""
 
 
 def memberships(run: Run, modality: Modality, seeds: Sequence[int], items: Sequence[int]) -> Memberships:
     """Of the partial bundle that the seeds make, and of each of the items."""
-    assert isinstance(run.model, ShowsHyperedges)
-    of_items = run.model.item_hyperedge_logits()[modality]
-    of_bundle = run.model.bundle_hyperedge_logits(Baskets.of(one_basket(np.array(seeds), len(of_items))))[
-        modality
-    ]
+    of_items = _logits(run)[modality]
+    bundle = Baskets.of(one_basket(seeds, len(of_items)))
+    of_bundle = cast(ShowsHyperedges, run.model).bundle_hyperedge_logits(bundle)[modality]
     logits = torch.cat([of_bundle, of_items[list(items)]])
     shares = logits.softmax(1).masked_fill(~logits.any(1, keepdim=True), torch.nan).numpy()
-    return Memberships([_name(modality, number) for number in range(logits.shape[1])], shares[0], shares[1:])
+    return Memberships(shares[0], shares[1:])
 
 
-def _name(modality: Modality, number: int) -> str:
-    return f"{modality.capitalize()} {number + 1}"
+def agreement(image_homes: Rows, text_homes: Rows) -> float | None:
+    """Adjusted mutual information: 0 by chance, 1 for the same groups. None if no item has both inputs."""
+    from sklearn.metrics import adjusted_mutual_info_score  # slow to import
+
+    both = (image_homes != NO_HOME) & (text_homes != NO_HOME)
+    return float(adjusted_mutual_info_score(image_homes[both], text_homes[both])) if both.any() else None
+
+
+def hyperedge_table(run: Run, dataset: Dataset) -> pd.DataFrame:
+    if not (modalities := hyperedge_modalities(run)):
+        raise InputError(f"{run.title} has no hyperedges.")
+    rows = [
+        (one.label, one.name, len(one.items), one.sharpness, one.state, dataset.item_ids[one.items].tolist())
+        for modality in modalities
+        for one in hyperedges(run, dataset, modality)
+    ]
+    return pd.DataFrame(rows, columns=["hyperedge", "name", "size", "sharpness", "state", "item_ids"])
+
+
+traits = lru_cache(maxsize=4)(Traits)
+
+
+def _logits(run: Run) -> dict[Modality, torch.Tensor]:
+    return cast(ShowsHyperedges, run.model).item_hyperedge_logits()

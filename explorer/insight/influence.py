@@ -58,12 +58,7 @@ def edge_weights(run: Run) -> list[EdgeWeights]:
 
 def other_seeds(run: Run, runs: Sequence[Run]) -> list[Run]:
     """The runs that differ from this one in their seed alone."""
-    return [
-        other
-        for other in runs
-        if (other.record.model, other.record.settings) == (run.record.model, run.record.settings)
-        and other.record.seed != run.record.seed
-    ]
+    return [other for other in runs if other.family == run.family and other.record.seed != run.record.seed]
 
 
 class Influence:

@@ -19,10 +19,19 @@ class ItemLabel:
     """A data URI."""
 
 
+def item_title(dataset: Dataset, row: int, longest: int = 300) -> str:
+    return shortened(dataset.titles[row] or str(dataset.item_ids[row]), longest)
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
 def item_label(dataset: Dataset, row: int, size: int = 240) -> ItemLabel:
-    item_id = str(dataset.item_ids[row])
-    title, category = (str(dataset.items[field].iat[row]) for field in ("title", "category"))
-    return ItemLabel(item_id, title or item_id, category, thumbnail(dataset.photo(row), size))
+    photo = thumbnail(dataset.photo(row), size)
+    return ItemLabel(
+        str(dataset.item_ids[row]), item_title(dataset, row), str(dataset.categories[row]), photo
+    )
 
 
 def cover_items(dataset: Dataset, bundle: int, count: int) -> Rows:

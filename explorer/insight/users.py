@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from explorer.data.pair_split import PairSplit
-from explorer.data.sparse import members, one_basket, sizes
-from explorer.evaluation.ranking import rank_all
+from explorer.data.sparse import members, sizes
+from explorer.evaluation.ranking import Pick, Ranking
 from explorer.insight.cases import telling_query
 from explorer.models.capabilities import ShowsScoreParts
 from explorer.training.run import Run
@@ -25,20 +26,11 @@ class UserCase:
 
 
 @dataclass(frozen=True)
-class Offer:
-    bundle: int
-    score: float
-    by_lot: bool
-    """The model has no evidence for it: its score ties with the lowest."""
-    parts: dict[str, float]
-    """They add up to the score. Empty for a model whose score is all of a piece."""
-
-
-@dataclass(frozen=True)
 class Recommendation:
-    offers: list[Offer]
-    test_ranks: list[int | None]
-    """Best first; None for a test bundle that the model has no evidence for."""
+    ranking: Ranking
+    offers: list[Pick]
+    parts: list[dict[str, float]]
+    """For each offer, parts that add up to its score. Empty for a model whose score is all of a piece."""
 
 
 def user_case(split: PairSplit, user: int) -> UserCase:
@@ -46,18 +38,20 @@ def user_case(split: PairSplit, user: int) -> UserCase:
     return UserCase(user, train, valid, test, items)
 
 
-def recommend_case(run: Run, case: UserCase, k: int, live: bool = False) -> Recommendation:
-    """As the leaderboard ranks, without the training bundles; or, `live`, without any that the user has."""
+def recommend_case(run: Run, case: UserCase, k: int, live: bool = False) -> Recommendation | None:
+    """As the leaderboard ranks, without the training bundles; or, `live`, without any that the user has.
+
+    None for a file of predictions, unless it has a list for just that.
+    """
     masked = case.train + case.valid + case.test if live else case.train
-    model = run.model
-    ranking = rank_all(model, one_basket(np.array(masked), model.shape.bundles), np.array([case.user]))
-    parts = model.score_parts(case.user) if isinstance(model, ShowsScoreParts) else {}
+    if not run.can_rank(masked, case.user):
+        return None
+    ranking = run.rank(masked, case.user)
+    offers = ranking.best(k)
+    splits = issubclass(run.model_type, ShowsScoreParts)
+    parts = cast(ShowsScoreParts, run.model).score_parts(case.user) if splits else {}
     return Recommendation(
-        [
-            Offer(bundle, score, by_lot, {name: float(part[bundle]) for name, part in parts.items()})
-            for bundle, score, by_lot in ranking.best(k)
-        ],
-        ranking.ranks_of(case.test, k),
+        ranking, offers, [{name: float(part[offer.item]) for name, part in parts.items()} for offer in offers]
     )
 
 

@@ -21,7 +21,7 @@ DropRate = Annotated[float, Field(ge=0, lt=1)]
 class Config(BaseModel):
     """A model's settings. One that is None is chosen from the data or on validation."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
     def departures(self) -> dict[str, Any]:
         """The settings that make a run differ from the model's default run."""

@@ -31,6 +31,11 @@ class Baskets:
             self.mask.nonzero()[:, 0].cpu(), self.items[self.mask].cpu(), (len(self.items), items)
         )
 
+    def one_by_one(self) -> "Baskets":
+        """A basket for each item."""
+        items = self.items[self.mask][:, None]
+        return Baskets(items, torch.ones_like(items, dtype=torch.bool))
+
     def gather(self, table: Tensor) -> Tensor:
         """[items, width] -> [baskets, longest, width]"""
         return embedding(self.items, table)

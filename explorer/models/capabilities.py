@@ -39,9 +39,30 @@ class ShowsScoreParts(Protocol):
 
 
 @runtime_checkable
+class ShowsItemParts(Protocol):
+    def item_parts(self, seeds: Baskets) -> dict[str, Tensor]:
+        """Named parts [queries, items] that add up to the scores."""
+
+
+@runtime_checkable
+class ShowsSeedParts(Protocol):
+    def seed_parts(self, seeds: Baskets) -> Tensor:
+        """For a single basket: [seeds, items], whose rows add up to the scores."""
+
+
+@runtime_checkable
+class ShowsSeedAttention(Protocol):
+    def seed_attention(self, seeds: Baskets) -> Tensor:
+        """[queries, longest]: each seed's share of the bundle's encoding. A row adds up to 1."""
+
+
+@runtime_checkable
 class ShowsHyperedges(Protocol):
     def item_hyperedge_logits(self) -> dict[Modality, Tensor]:
         """[items, hyperedges], whose softmax is the membership; zero where an item lacks the input."""
 
     def bundle_hyperedge_logits(self, bundles: Baskets) -> dict[Modality, Tensor]:
         """[bundles, hyperedges]"""
+
+    def item_embeddings(self) -> dict[str, Tensor]:
+        """Named [items, dim] embeddings, to map the hyperedges on."""

@@ -79,6 +79,13 @@ class CLHE(NeuralCompleter[CLHEConfig]):
     def score(self, seeds: Baskets) -> Tensor:
         return self.bundle_encoder.encode(self.catalogue["seeds"], seeds) @ self.catalogue["candidates"].T
 
+    def seed_attention(self, seeds: Baskets) -> Tensor:
+        return self.bundle_encoder.shares(self.catalogue["seeds"], seeds)
+
+    def seed_parts(self, seeds: Baskets) -> Tensor:
+        tokens = self.bundle_encoder.tokens(self.catalogue["seeds"], seeds)[0]
+        return (self.seed_attention(seeds).T * tokens) @ self.catalogue["candidates"].T
+
     def loss(self, bundles: Baskets) -> Tensor:
         config, catalogue = self.config, self.encode_catalogue()
         whole = self.bundle_encoder.encode(catalogue["seeds"], bundles)

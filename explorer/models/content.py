@@ -1,6 +1,7 @@
 """Similarity to the seeds by photo, by text and by the words of the title."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from pydantic import NonNegativeFloat
 from torch import Tensor
@@ -47,9 +48,13 @@ class Content(OverlapModel[ContentConfig]):
                 self.catalogue[modality] = features.centred
 
     def score(self, seeds: Baskets) -> Tensor:
-        scores = (self.config.tfidf_weight or 0) * self.overlap(seeds) / seeds.mask.sum(1, keepdim=True)
+        return reduce(Tensor.add, self.item_parts(seeds).values())
+
+    def item_parts(self, seeds: Baskets) -> dict[str, Tensor]:
+        words = (self.config.tfidf_weight or 0) * self.overlap(seeds) / seeds.mask.sum(1, keepdim=True)
+        parts = {"Title words": words}
         for modality in self.shape.feature_widths:
             if weight := getattr(self.config, f"{modality}_weight"):
                 vectors = self.catalogue[modality]
-                scores += weight * seeds.mean(seeds.gather(vectors)) @ vectors.T
-        return scores
+                parts[modality.capitalize()] = weight * seeds.mean(seeds.gather(vectors)) @ vectors.T
+        return parts

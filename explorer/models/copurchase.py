@@ -25,3 +25,6 @@ class CoPurchase(OverlapModel[Config]):
 
     def score(self, seeds: Baskets) -> Tensor:
         return self.overlap(seeds)
+
+    def seed_parts(self, seeds: Baskets) -> Tensor:
+        return self.score(seeds.one_by_one())

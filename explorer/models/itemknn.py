@@ -36,3 +36,6 @@ class ItemKNN(OverlapModel[ItemKNNConfig]):
 
     def score(self, seeds: Baskets) -> Tensor:
         return self.overlap(seeds, self.catalogue["seed_weights"]) * self.catalogue["candidate_weights"]
+
+    def seed_parts(self, seeds: Baskets) -> Tensor:
+        return self.score(seeds.one_by_one())

@@ -1,6 +1,7 @@
 """Layers over item features and over sets of tokens."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 import torch
 from torch import Tensor, nn
@@ -69,21 +70,24 @@ class SelfAttention(nn.Module):
         self.query = xavier(dim, dim)
         self.layers = layers
 
-    def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
+    def forward(self, tokens: Tensor, mask: Tensor | None = None) -> tuple[Tensor, list[Tensor]]:
+        """The new tokens, and each layer's weights [sets, tokens, tokens]."""
         bilinear = self.key @ self.query.T / tokens.shape[-1] ** 0.5
+        weights = []
         for _ in range(self.layers):
             scores = (tokens @ bilinear) @ tokens.transpose(1, 2)
             if mask is not None:
                 scores = scores.masked_fill(~mask[:, None], -torch.inf)
-            tokens = scores.softmax(-1) @ tokens
-        return tokens
+            weights.append(scores.softmax(-1))
+            tokens = weights[-1] @ tokens
+        return tokens, weights
 
 
 class ItemEncoder(SelfAttention):
     """RaMen Eq. 3: attention over an item's L2-normalised tokens, then their mean. -> [items, dim]"""
 
     def encode(self, tokens: list[Tensor]) -> Tensor:
-        attended: Tensor = self(normalize(torch.stack(tokens, 1), dim=-1))
+        attended, _ = self(normalize(torch.stack(tokens, 1), dim=-1))
         return attended.mean(1)
 
 
@@ -91,5 +95,14 @@ class BundleEncoder(SelfAttention):
     """RaMen Eq. 4: attention over a bundle's layer-normalised items, then their mean. -> [bundles, dim]"""
 
     def encode(self, items: Tensor, bundles: Baskets) -> Tensor:
-        tokens = layer_norm(bundles.gather(items), items.shape[-1:])
-        return bundles.mean(self(tokens, bundles.mask))
+        attended, _ = self(self.tokens(items, bundles), bundles.mask)
+        return bundles.mean(attended)
+
+    @staticmethod
+    def tokens(items: Tensor, bundles: Baskets) -> Tensor:
+        return layer_norm(bundles.gather(items), items.shape[-1:])
+
+    def shares(self, items: Tensor, bundles: Baskets) -> Tensor:
+        """[bundles, longest]. With no value transform, the encoding is exactly this mix of the tokens."""
+        _, weights = self(self.tokens(items, bundles), bundles.mask)
+        return bundles.mean(reduce(torch.matmul, reversed(weights)))

@@ -56,6 +56,9 @@ class MPCNet(NeuralCompleter[MPCNetConfig]):
     def score(self, seeds: Baskets) -> Tensor:
         return _scores(self.catalogue["items"], seeds)
 
+    def seed_parts(self, seeds: Baskets) -> Tensor:
+        return self.score(seeds.one_by_one()) / seeds.mask.sum()
+
     def loss(self, bundles: Baskets) -> Tensor:
         seeds, hidden = bundles.halves()
         scores = _scores(self.encode_catalogue()["items"], seeds)

@@ -167,13 +167,18 @@ class RaMen(NeuralCompleter[RaMenConfig]):
 
     def encode_bundles(self, catalogue: dict[str, Tensor], bundles: Baskets) -> tuple[Tensor, Tensor]:
         """Eq. 4 and 8-12 for bundles: g_b and phi_b, each [bundles, dim]."""
+        characteristic, collaborative, implicit = self.bundle_views(catalogue, bundles)
+        return self.explicit(characteristic, collaborative), implicit
+
+    def bundle_views(self, catalogue: dict[str, Tensor], bundles: Baskets) -> tuple[Tensor, Tensor, Tensor]:
+        """p_b, c_b and phi_b."""
         characteristic = self.bundle_encoder.encode(catalogue["characteristic"], bundles)
         collaborative = bundles.mean(bundles.gather(catalogue["collaborative"]))
         implicit = torch.zeros_like(collaborative)
         for modality in self.modalities:
             dependency = bundles.sum(bundles.gather(catalogue[f"{modality}.dependency"]))
             implicit = implicit + self.memberships(dependency) @ catalogue[f"{modality}.hyperedges"]
-        return self.explicit(characteristic, collaborative), normalize(implicit)
+        return characteristic, collaborative, normalize(implicit)
 
     @staticmethod
     def retrieve(catalogue: dict[str, Tensor], explicit: Tensor, implicit: Tensor) -> Tensor:
@@ -195,6 +200,24 @@ class RaMen(NeuralCompleter[RaMenConfig]):
         if config.hyperedges and config.bundle_contrast:
             loss = loss + config.bundle_contrast * info_nce(explicit, implicit, config.contrast_temperature)
         return loss
+
+    def item_parts(self, seeds: Baskets) -> dict[str, Tensor]:
+        """Eq. 15, with Eq. 7-8 multiplied out."""
+        catalogue, gamma = self.catalogue, self.config.gamma
+        p_b, c_b, phi_b = self.bundle_views(catalogue, seeds)
+        p_i, c_i, phi_i = (catalogue[name].T for name in ("characteristic", "collaborative", "implicit"))
+        return {
+            "Characteristic": gamma**2 * p_b @ p_i,
+            "Collaborative": (1 - gamma) ** 2 * c_b @ c_i,
+            "Cross terms": gamma * (1 - gamma) * (p_b @ c_i + c_b @ p_i),
+            "Hyperedges": phi_b @ phi_i,
+        }
+
+    def seed_attention(self, seeds: Baskets) -> Tensor:
+        return self.bundle_encoder.shares(self.catalogue["characteristic"], seeds)
+
+    def item_embeddings(self) -> dict[str, Tensor]:
+        return {name: self.catalogue[name] for name in ("explicit", "characteristic", "collaborative")}
 
     def edge_weights(self) -> list[EdgeWeights]:
         return [self.graph.stored(self.catalogue, self.facts, "layer")] if self.config.beta else []

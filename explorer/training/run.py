@@ -1,10 +1,11 @@
 """A trained model, spoken to in the user's own ids."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,27 +15,35 @@ from explorer.data.dataset import Dataset, Task
 from explorer.data.pair_split import PairSplit
 from explorer.data.sparse import one_basket
 from explorer.data.split import Split
-from explorer.errors import InputError
-from explorer.evaluation.ranking import NO_ITEM, top_k
-from explorer.models import model_type
+from explorer.errors import InputError, whole_number
+from explorer.evaluation.metrics import Values, target_ranks
+from explorer.evaluation.ranking import NO_ITEM, Pick, Ranking, TopK, rank_all, top_k
+from explorer.evaluation.shortlist import Rules, shortlist, step_by_step
+from explorer.models import MODELS
 from explorer.models.base import Model
 from explorer.models.capabilities import ShowsScoreParts
+from explorer.models.own import OwnModel
 from explorer.models.recommender import Recommender
 from explorer.training.record import Record
 from explorer.training.store import load_model
 
+KEPT_DEPTH = 50
 DOES = {"completion": "completes partial bundles", "recommendation": "recommends bundles to users"}
 
 
 class Run:
-    def __init__(self, folder: Path, record: Record, dataset: Dataset, split: Split | PairSplit) -> None:
+    def __init__(
+        self, folder: Path | None, record: Record, task: Task, dataset: Dataset, split: Split | PairSplit
+    ) -> None:
         self.folder = folder
         self.record = record
         self.name = record.name
-        self.model_type = model_type(record.model)
-        self.task = self.model_type.task
+        self.task = task
+        self.is_own = record.model not in MODELS
+        self.model_type = MODELS.get(record.model, OwnModel)
         self._dataset = dataset
         self._split = split
+        self._deepest: tuple[int, TopK, Values] | None = None
 
     def __repr__(self) -> str:
         return f"<Run {self.name!r} on {self._dataset.label}>"
@@ -42,26 +51,66 @@ class Run:
     @property
     def title(self) -> str:
         """The model's proper name for its plain run, and the run's name for any other."""
-        return self.model_type.title if self.name == self.record.model else self.name
+        return self.model_type.title if self.name == self.record.model and not self.is_own else self.name
+
+    @property
+    def description(self) -> str:
+        return self.model_type.summary
+
+    @property
+    def depth(self) -> float:
+        """How far down its lists are known."""
+        return math.inf
+
+    @property
+    def family(self) -> str:
+        """The same for runs that differ in their seed alone."""
+        return f"{self.record.model} {sorted(self.record.settings.items())}"
 
     @cached_property
     def model(self) -> Model[Any]:
+        assert self.folder
         return load_model(self.folder, self.record)
 
-    def complete(self, items: Iterable[str], k: int = 10) -> pd.DataFrame:
-        """The k best items to add to a partial bundle: rank, item_id, title, score."""
+    def rank(self, seeds: Sequence[int], owner: int | None = None) -> Ranking:
+        """All candidates but the seeds, which are rows. A recommender needs the user as `owner`."""
+        basket = one_basket(seeds, self._split.train.shape[1])
+        return rank_all(self.model, basket, None if owner is None else np.array([owner]))
+
+    def can_rank(self, seeds: Sequence[int], owner: int | None) -> bool:
+        return True
+
+    def suggest(self, seeds: tuple[int, ...], k: int, rules: Rules) -> list[Pick]:
         self.require("completion")
-        seeds = self._dataset.item_rows(_several(items))
-        if not len(seeds):
+        k = whole_number("k", k, least=1)
+        if not seeds:
             raise InputError("Name at least one item of the partial bundle.")
-        top = top_k(self.model, one_basket(seeds, len(self._dataset.items)), k)
-        rows = top.items[top.items != NO_ITEM]
+        if rules.one_per_category and not self._dataset.category_names:
+            raise InputError(f"The items of {self._dataset.name} have no categories.")
+        if rules.step_by_step:
+            return step_by_step(self.rank, seeds, k, rules, self._dataset)
+        return shortlist(self.rank(seeds), k, rules, self._dataset)
+
+    def complete(
+        self,
+        items: Iterable[str],
+        k: int = 10,
+        categories: Iterable[str] = (),
+        one_per_category: bool = False,
+        step_by_step: bool = False,
+    ) -> pd.DataFrame:
+        """The k best items to add to a partial bundle: rank, item_id, title, score."""
+        rules = Rules(tuple(map(str, several(categories))), one_per_category, step_by_step)
+        return self.table(self.suggest(tuple(self._dataset.item_rows(several(items)).tolist()), k, rules))
+
+    def table(self, picks: Sequence[Pick]) -> pd.DataFrame:
+        rows = np.array([pick.item for pick in picks], np.int64)
         return pd.DataFrame(
             {
-                "rank": np.arange(1, len(rows) + 1),
+                "rank": np.array([pick.rank for pick in picks], np.int64),
                 "item_id": self._dataset.item_ids[rows],
                 "title": self._dataset.items["title"].array[rows],
-                "score": top.scores[top.items != NO_ITEM],
+                "score": np.array([pick.score for pick in picks], np.float32),
             }
         )
 
@@ -83,20 +132,35 @@ class Run:
         row = self._known_user(user)
         if not isinstance(self.model, ShowsScoreParts):
             raise InputError(f"The scores of {self.title} have no parts.")
-        rows = self._dataset.bundle_rows(_several(bundles))
+        rows = self._dataset.bundle_rows(several(bundles))
         parts = {name: part.numpy()[rows] for name, part in self.model.score_parts(row).items()}
         return pd.DataFrame(
             {"bundle_id": self._dataset.bundle_ids[rows], **parts, "score": sum(parts.values())}
         )
 
+    def top(self, k: int) -> TopK:
+        """The top k for every test query."""
+        top = self._tested(k)[0]
+        return TopK(top.items[:, :k], top.scores[:, :k])
+
+    def answer_ranks(self, k: int) -> Values:
+        """The rank of each test answer, as `target_ranks` gives it. Those beyond k may be infinite."""
+        return self._tested(k)[1]
+
+    def _tested(self, k: int) -> tuple[TopK, Values]:
+        k = whole_number("k", k, least=1)
+        deepest = self._deepest
+        if deepest is None or deepest[0] < k:
+            top = self._rank_tests(depth := max(k, KEPT_DEPTH))
+            deepest = self._deepest = depth, top, target_ranks(top.items, self._split.test.targets)
+        return deepest[1:]
+
+    def _rank_tests(self, k: int) -> TopK:
+        return top_k(self.model, self._split.test.seeds, k, self._split.test.owners)
+
     def predict(self, k: int = 20) -> pd.DataFrame:
         """The top k for every test bundle, or test user: query_id, rank, candidate_id, score."""
-        dataset, test = self._dataset, self._split.test
-        owners, candidates = {
-            "completion": (dataset.bundle_ids, dataset.item_ids),
-            "recommendation": (dataset.user_ids, dataset.bundle_ids),
-        }[self.task]
-        top = top_k(self.model, test.seeds, k, test.owners)
+        (owners, candidates), test, top = self._dataset.task_ids(self.task), self._split.test, self.top(k)
         queries, places = np.nonzero(top.items != NO_ITEM)
         return pd.DataFrame(
             {
@@ -131,7 +195,9 @@ class Run:
     @cached_property
     def known_users(self) -> NDArray[np.bool_]:
         """For each user, whether this recommender had anything of theirs to learn from."""
-        return cast(type[Recommender[Any]], self.model_type).known_users(self._split.view)
+        if issubclass(self.model_type, Recommender):
+            return self.model_type.known_users(self._split.view)
+        return np.ones(len(self._dataset.user_ids), bool)
 
     def _known_user(self, user: str) -> int:
         self.require("recommendation")
@@ -144,5 +210,6 @@ class Run:
         return row
 
 
-def _several(ids: Iterable[str]) -> Iterable[object]:
+def several(ids: Iterable[str]) -> Iterable[object]:
+    """One id given alone is not taken for its letters."""
     return [ids] if isinstance(ids, str) or not np.iterable(ids) else ids

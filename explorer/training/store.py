@@ -7,18 +7,20 @@ import os
 import re
 import shutil
 import uuid
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load, save
+from torch import Tensor
 
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import Dataset, Task
 from explorer.errors import InputError
 from explorer.models import MODELS, configure, model_type
 from explorer.models.base import Model, Shape
-from explorer.training.record import FORMAT_VERSION, Record
+from explorer.training.record import FORMAT_VERSION, PREDICTIONS, Record
 from explorer.training.seeding import repeatable
 
 RECORD, WEIGHTS, CATALOGUE = "run.json", "weights.safetensors", "catalogue.safetensors"
@@ -28,9 +30,10 @@ logger = logging.getLogger(__name__)
 
 
 class RunStore:
-    """The runs trained on one version of a dataset under one split."""
+    """The runs of one task on one version of a dataset under one split."""
 
-    def __init__(self, workspace: Path, data_fingerprint: str, split_fingerprint: str) -> None:
+    def __init__(self, workspace: Path, task: Task, data_fingerprint: str, split_fingerprint: str) -> None:
+        self.task = task
         self.folder = workspace / "runs" / f"{data_fingerprint[:12]}-{split_fingerprint[:12]}"
         self._reported: set[Path] = set()
 
@@ -39,24 +42,26 @@ class RunStore:
         found = {}
         for folder in sorted(self.folder.glob("[!.]*/")):
             try:
-                found[folder] = _read_record(folder)
+                found[folder] = _read_record(folder, self.task, _stamp(folder))
             except InputError as error:
                 if folder not in self._reported:
                     logger.warning("%s It is skipped.", error)
                     self._reported.add(folder)
         return found
 
-    def save(self, record: Record, model: Model[Any], dataset: Dataset) -> None:
+    def save(
+        self, record: Record, weights: dict[str, Tensor], catalogue: dict[str, Tensor], dataset: Dataset
+    ) -> None:
         """Store the run, unless another process has stored one of that name meanwhile."""
         readable = re.sub(r"[^A-Za-z0-9=]+", "-", record.name)[:60].strip("-") or "run"
         folder = self.folder / f"{readable}-{hashlib.sha256(record.name.encode()).hexdigest()[:8]}"
         draft = self.folder / f".draft-{uuid.uuid4().hex}"
         draft.mkdir(parents=True)
         try:
-            _write(draft / WEIGHTS, save(model.state_dict()))
-            _write(draft / CATALOGUE, save({name: one.contiguous() for name, one in model.catalogue.items()}))
+            _write(draft / WEIGHTS, save(weights))
+            _write(draft / CATALOGUE, save({name: one.contiguous() for name, one in catalogue.items()}))
             indexes = dataset.item_ids, dataset.user_ids, dataset.bundle_ids
-            for name, ids in zip(ID_FILES[model.task], indexes, strict=False):
+            for name, ids in zip(ID_FILES[self.task], indexes, strict=False):
                 _write(draft / name, json.dumps(ids.tolist()).encode())
             _write(draft / RECORD, record.model_dump_json(indent=1).encode())
             if folder.exists() and folder not in self.records():
@@ -76,18 +81,31 @@ def load_model(folder: Path, record: Record) -> Model[Any]:
     with repeatable(record.seed, torch.device("cpu")):  # building a model draws its initial weights
         model = kind(configure(record.model, record.config), Shape(items, record.feature_widths, *others))
     model.load_state_dict(load((folder / WEIGHTS).read_bytes()))
-    model.catalogue = load((folder / CATALOGUE).read_bytes())
+    model.catalogue = load_catalogue(folder)
     model.facts = record.facts
     return model.eval()
 
 
-def _read_record(folder: Path) -> Record:
+def load_catalogue(folder: Path) -> dict[str, Tensor]:
+    return load((folder / CATALOGUE).read_bytes())
+
+
+def _stamp(folder: Path) -> tuple[tuple[int, int], ...]:
+    """Changes with the folder's files. Every click lists the store, and should not read it all again."""
+    try:
+        return tuple((one.stat().st_size, one.stat().st_mtime_ns) for one in os.scandir(folder))
+    except OSError:
+        return ()
+
+
+@lru_cache(maxsize=4096)
+def _read_record(folder: Path, task: Task, stamp: object) -> Record:
     try:
         content = json.loads((folder / RECORD).read_bytes())
-        if content["format_version"] <= FORMAT_VERSION and content["model"] in MODELS:
+        if content["format_version"] <= FORMAT_VERSION and content["model"] in (*MODELS, PREDICTIONS):
             for name in (WEIGHTS, CATALOGUE):
                 safe_open(folder / name, "pt")  # checks the header against the file's length
-            for name in ID_FILES[MODELS[content["model"]].task]:
+            for name in ID_FILES[task]:
                 if not (folder / name).read_bytes().endswith(b"]"):
                     raise ValueError(f"{name} is cut short")
             return Record.model_validate(content)

@@ -14,12 +14,16 @@ from explorer.data.audit import Verdict
 from explorer.data.dataset import Dataset, Modality, Task
 from explorer.data.features import Features, FeatureStore
 from explorer.data.pair_split import PairSplit
+from explorer.data.sparse import Rows
 from explorer.data.split import Split
+from explorer.data.twins import families
 from explorer.evaluation.metrics import evaluate
+from explorer.evaluation.slices import Slice, cut_slices
 from explorer.models import MODELS, model_type
 from explorer.progress import Progress
+from explorer.training.listed_run import ListedRun
 from explorer.training.loop import fit
-from explorer.training.record import Record
+from explorer.training.record import PREDICTIONS, Record
 from explorer.training.request import Request
 from explorer.training.run import Run
 from explorer.training.store import RunStore
@@ -51,6 +55,8 @@ class Track(Generic[SplitType, AuditType]):
         self._split_seed = split_seed
         self._workspace = workspace
         self._opened: dict[tuple[Path, datetime], Run] = {}
+        self.own_models: dict[str, Run] = {}
+        """The user's Python objects. Nothing is pickled, so they last as long as the study."""
 
     @cached_property
     def split(self) -> SplitType:
@@ -62,7 +68,7 @@ class Track(Generic[SplitType, AuditType]):
 
     @cached_property
     def store(self) -> RunStore:
-        return RunStore(self._workspace, self._features.fingerprint, self.split.fingerprint)
+        return RunStore(self._workspace, self.task, self._features.fingerprint, self.split.fingerprint)
 
     @property
     def protocol(self) -> str:
@@ -78,21 +84,52 @@ class Track(Generic[SplitType, AuditType]):
         """Why models cannot be trained, or cannot be ranked, if so."""
         return self.split.shortfall or self.audit.unrankable
 
+    def chance_warning(self, k: int) -> str | None:
+        if (candidates := self.split.train.shape[1]) > 2 * k:
+            return None
+        return f"With {candidates:,} candidates, chance alone puts many answers in the top {k:,}."
+
     def runs(self) -> list[Run]:
-        """The stored runs of this data and split, in the order of the models, plain runs first."""
-        runs = [
-            self._opened.setdefault((folder, record.created), Run(folder, record, self.dataset, self.split))
-            for folder, record in self.store.records().items()
-        ]
+        """The runs of this data and split: the user's own, then by model, plain runs first."""
+        runs: list[Run] = [self._open(folder, record) for folder, record in self.store.records().items()]
         order = list(MODELS)
         return sorted(
-            runs,
+            [*self.own_models.values(), *runs],
             key=lambda run: (
-                order.index(run.record.model),
+                -1 if run.is_own else order.index(run.record.model),
+                run.record.settings["name"] if run.is_own else "",
                 bool(run.record.settings),
                 run.record.seed,
                 run.title != run.model_type.title,
             ),
+        )
+
+    def _open(self, folder: Path, record: Record) -> Run:
+        kind = ListedRun if record.model == PREDICTIONS else Run
+        run = kind(folder, record, self.task, self.dataset, self.split)
+        return self._opened.setdefault((folder, record.created), run)
+
+    @cached_property
+    def slices(self) -> list[Slice]:
+        return cut_slices(self.task, self.dataset, self.split)
+
+    @cached_property
+    def clusters(self) -> Rows:
+        """A label for each test query. Twins share one, since they are not independent trials."""
+        owners = self.split.test.owners
+        return families(self.dataset)[owners] if self.task == "completion" else owners
+
+    def record(self, **of_the_run: Any) -> Record:
+        """A run's record, stamped with this data and split."""
+        return Record(
+            dataset=self.dataset.label,
+            source=str(self.dataset.source),
+            protocol=self.protocol,
+            split_seed=self._split_seed,
+            data_fingerprint=self._features.fingerprint,
+            split_fingerprint=self.split.fingerprint,
+            created=datetime.now(UTC),
+            **of_the_run,
         )
 
     def train(
@@ -104,12 +141,12 @@ class Track(Generic[SplitType, AuditType]):
     ) -> None:
         """Fit, evaluate on the test part, and store."""
         dataset, split = self.dataset, self.split
-        view = replace(split.view, titles=dataset.items["title"].tolist(), features=features)
+        view = replace(split.view, titles=dataset.titles, features=features)
         started = time.perf_counter()
         fitted = fit(
             model_type(request.model), request.config, view, split.valid, request.seed, device, progress
         )
-        record = Record(
+        record = self.record(
             seconds=time.perf_counter() - started,
             name=request.name,
             model=request.model,
@@ -119,20 +156,13 @@ class Track(Generic[SplitType, AuditType]):
             facts=fitted.model.facts,
             feature_widths=fitted.model.shape.feature_widths,
             feature_sources={modality: one.source for modality, one in features.items()},
-            dataset=dataset.label,
-            source=str(dataset.source),
-            protocol=self.protocol,
-            split_seed=self._split_seed,
-            data_fingerprint=self._features.fingerprint,
-            split_fingerprint=split.fingerprint,
-            created=datetime.now(UTC),
             device=device.type if fitted.history else "cpu",
             best_epoch=fitted.best_epoch,
             history=fitted.history,
             valid=fitted.valid,
             test=evaluate(fitted.model, split.test),
         )
-        self.store.save(record, fitted.model, dataset)
+        self.store.save(record, fitted.model.state_dict(), fitted.model.catalogue, dataset)
 
 
 AnyTrack = Track[Any, Any]

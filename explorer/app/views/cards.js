@@ -18,16 +18,20 @@ function face(item) {
   return element("span", kind, element("b", "", item.title), element("small", "", item.category))
 }
 
+function move(places) {
+  return element("b", places > 0 ? "rose" : "fell", ` ${places > 0 ? "▲" : "▼"}${Math.abs(places).toLocaleString("en")}`)
+}
+
 function card(item, click) {
   const [sign, verb] = ACTIONS[item.action] ?? []
   const node = element(
     verb ? "button" : "div",
-    `card ${item.look}`,
+    `card ${item.look}${item.chosen ? " chosen" : ""}`,
     element(
       "span",
       "tile",
       face(item),
-      item.corner && element("span", "corner", item.corner),
+      item.corner && element("span", "corner", item.corner, Boolean(item.move) && move(item.move)),
       item.look === "hit" && element("span", "tick", "✓"),
       sign && element("span", "action", sign),
     ),
@@ -39,5 +43,15 @@ function card(item, click) {
     .join("\n")
   node.setAttribute("aria-label", node.title)
   if (verb) node.onclick = (event) => click(event, item)
-  return node
+  if (!item.why) return node
+  const why = element("button", "why", "?")
+  why.title = "Why does it rank where it does?"
+  why.setAttribute("aria-label", `Why ${item.title}?`)
+  why.onclick = (event) => click(event, { ...item, action: "why" })
+  return element("div", "slot", node, why)
+}
+
+function buttons(list, click) {
+  const nodes = list.map((one) => Object.assign(element("button", "", one.text), { onclick: (event) => click(event, one) }))
+  return element("span", "buttons", ...nodes)
 }

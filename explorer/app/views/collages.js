@@ -47,7 +47,7 @@ function collage(bundle, reach, click) {
     bundle.look === "hit" && "A hit: one of the user's test bundles",
     bundle.score !== null && `Score ${signed(bundle.score)}`,
     ...bundle.cover.map((item) => `· ${item.title}`),
-    "Show its graph",
+    bundle.hint,
   ]
     .filter(Boolean)
     .join("\n")

@@ -10,25 +10,6 @@ function pair(row, click) {
   return element("section", "", card(row.cards[0], click), element("div", "", ...arrows), card(row.cards[1], click))
 }
 
-function memberships({ columns, rows }, click) {
-  const head = element(
-    "tr",
-    "",
-    element("th", ""),
-    element("th", "whole", "The bundle"),
-    ...columns.map((item) => element("th", "", card(item, click))),
-  )
-  const body = rows.map((row) =>
-    element("tr", "", element("th", "name", row.name), ...row.shares.map((share) => {
-      const cell = element("td", share >= 0.6 ? "deep" : share < 0.005 ? "slight" : "")
-      cell.append(share === null ? "–" : `${Math.round(100 * share)}%`)
-      cell.style.setProperty("--share", share ?? 0)
-      return cell
-    })),
-  )
-  return element("table", "", head, ...body)
-}
-
 // BunCa's matrix A: a row for each receiver, a column for each sender.
 function weights({ items, rows }, click) {
   const head = element(

@@ -1,0 +1,48 @@
+"""A run that is a user's file of predictions: a list for each test query, and no model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from explorer.data.sparse import members
+from explorer.errors import InputError
+from explorer.evaluation.ranking import NO_ITEM, Ranking, TopK
+from explorer.models.base import Model
+from explorer.training.run import Run
+from explorer.training.store import load_catalogue
+
+
+class ListedRun(Run):
+    @property
+    def depth(self) -> float:
+        return self.record.facts["depth"]
+
+    @property
+    def description(self) -> str:
+        return f"Your file of top-{self.depth} predictions; what made them is not checked"
+
+    @cached_property
+    def model(self) -> Model[Any]:
+        raise InputError(
+            f"{self.name} is a file of predictions for the test part, so it cannot score anything else."
+        )
+
+    def can_rank(self, seeds: Sequence[int], owner: int | None) -> bool:
+        test = self._split.test
+        query = test.place_of(owner)
+        return query is not None and set(seeds) == set(members(test.seeds, query).tolist())
+
+    def rank(self, seeds: Sequence[int], owner: int | None = None) -> Ranking:
+        if not self.can_rank(seeds, owner):
+            return super().rank(seeds, owner)  # which says why not
+        query = self._split.test.place_of(owner)
+        listed = self._lists.items[query] != NO_ITEM
+        return Ranking(self._lists.items[query, listed], self._lists.scores[query, listed], whole=False)
+
+    def _rank_tests(self, k: int) -> TopK:
+        return self._lists
+
+    @cached_property
+    def _lists(self) -> TopK:
+        assert self.folder
+        return TopK(**{name: tensor.numpy() for name, tensor in load_catalogue(self.folder).items()})
