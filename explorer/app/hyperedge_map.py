@@ -23,7 +23,7 @@ from explorer.models.capabilities import ShowsHyperedges
 from explorer.study import Study
 from explorer.training.run import Run
 
-MOST_POINTS = 5000
+MOST_POINTS = 3000
 SHOWN_ITEMS = 20
 Area = tuple[float, float, float, float]
 
