@@ -220,3 +220,13 @@ def test_a_new_dataset_offers_training_and_its_text_stays_text(browser, write, t
         expect(page.get_by_text("None of the stored runs has hyperedges")).to_be_visible()
         go(page, "Recommend")
         expect(page.get_by_text("does not say which user took which bundle")).to_be_visible()
+
+
+def test_a_second_seed_is_compared_with_the_first(browser, shop, tmp_path):
+    study = Study(shop, workspace=tmp_path / "workspace")
+    for seed in (0, 1):
+        study.train("mpcnet", seed, epochs=20)
+    with serving(study.workspace, shop) as url, visiting(browser, f"{url}/influence") as page:
+        expect(page.get_by_text("rank correlation of these lifts with those of seed 1")).to_be_visible()
+        go(page, "Compare")
+        expect(page.locator(".st-key-leaderboard td").nth(1)).to_contain_text("±")

@@ -58,7 +58,9 @@ def browse_controls(track: AnyTrack, k: int, show: Callable[[int], None]) -> Bro
             start_browsing(track, browse=kind or "wins")
 
         run = run_choice(runs, f"{prefix}model", "of", again, width=125)
-        others = sorted((one for one in runs if one is not run), key=lambda one: one.family == run.family)
+        others = sorted(
+            (one for one in runs if one is not run), key=lambda one: one.record.model == run.record.model
+        )
         rival = run_choice(others, f"{prefix}rival", "against", again, width=125)
     part = view().read_one(
         f"{prefix}slice", lambda key: {one.key: one for one in track.slices}[key], "the slice"

@@ -52,13 +52,21 @@ def page() -> None:
     if comparison.ranked:
         with st.container(horizontal=True, gap="medium"):
             for show in (_show_tests, _show_slices, _show_behaviour, _show_curves):
-                with st.container(key=f"half{show.__name__}"):
+                wide = show in (_show_tests, _show_slices) and not _fits_half(comparison)
+                with st.container(key=f"{'whole' if wide else 'half'}{show.__name__}"):
                     show(comparison)
 
 
 @lru_cache(maxsize=16)
 def _comparison(track: AnyTrack, k: int, metric: Metric, *runs: Run) -> Comparison:
     return Comparison(track, k, metric)
+
+
+def _fits_half(comparison: Comparison) -> bool:
+    """Whether a table with a row and a column for each entry fits in half of a wide page."""
+    return len(comparison.ranked) <= 7 and all(
+        len(entry.title) <= 12 for entry in comparison.entries.values()
+    )
 
 
 def _show_leaderboard(comparison: Comparison) -> None:

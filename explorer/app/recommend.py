@@ -50,6 +50,7 @@ def page() -> None:
         steps, browse = (
             st.container(horizontal=True, vertical_alignment="bottom", width="content") for _ in range(2)
         )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         k = top_k_choice("users_k", default=5)
         live = (
             switch("Candidates", list(CANDIDATES), "candidates", names=CANDIDATES, help=CANDIDATES_HELP)

@@ -55,7 +55,8 @@ def column_counts(matrix: Matrix) -> Rows:
 def holds(matrix: Matrix, rows: Rows, columns: Rows) -> NDArray[np.bool_]:
     """Whether the matrix has an entry at each (row, column)."""
     own_rows, own_columns = entries(matrix)
-    return np.isin(rows * matrix.shape[1] + columns, own_rows * matrix.shape[1] + own_columns)
+    own, wanted = np.sort(own_rows * matrix.shape[1] + own_columns), rows * matrix.shape[1] + columns
+    return np.searchsorted(own, wanted, "right") > np.searchsorted(own, wanted)  # far faster than np.isin
 
 
 def digest(matrices: Iterable[Matrix]) -> str:

@@ -105,7 +105,7 @@ class Influence:
         if not same or self.is_uniform or other.is_uniform:
             return None
         first, second = (pd.Series(one.lifts[self._chosen]).rank() for one in (self, other))
-        return first.corr(second)
+        return float(first.corr(second))
 
     @cached_property
     def degree_effect(self) -> DegreeEffect | None:
