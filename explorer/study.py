@@ -164,6 +164,8 @@ class Study:
         numbered: bool = False,
     ) -> Run:
         """Evaluate and store a file in `predict`'s format. If `numbered`, it uses the numbers of `export`."""
+        if not isinstance(file, str | Path):
+            raise InputError("Name a CSV file of predictions. Save a table with `to_csv(path, index=False)`.")
         name = Path(file).stem if name is None else name
         track = self._room_for_own(name, task, seed, PREDICTIONS)
         own.add_predictions(track, Path(file).expanduser(), name, seed, numbered)
@@ -214,6 +216,8 @@ class Study:
 
     def default_run(self, model: str) -> Run:
         """The model's run with default settings and the lowest seed."""
+        if any(run.is_own and run.name == model for run in self.stored_runs()):
+            return self.run(model)
         track = self.track(model_type(model).task)
         runs = [run for run in track.runs() if run.model_type is model_type(model)]
         if runs and not runs[0].record.settings:
@@ -273,7 +277,7 @@ class Study:
         """Looked up by name in any case, so that a run of another split is never read with this one's ids."""
         found = self.run(run if isinstance(run, str) else run.name)
         if isinstance(run, Run) and run.record != found.record:
-            raise InputError(f"{run.name} is a run of other data or another split.")
+            raise InputError(f"{run.name} was replaced, or is a run of other data or another split.")
         return found
 
     def _lacks(self, model: str, config: Config) -> str | None:

@@ -150,6 +150,7 @@ def test_compare_shows_pythons_figures_and_its_cells_lead_to_cases(browser, samp
         expect(page.get_by_text(re.compile("Number 1 of .* slice “Category: boots”"))).to_be_visible()
         page.get_by_role("button", name="Next").click()
         expect(page.get_by_text("Number 2 of")).to_be_visible()
+        expect(row_of(page, "RaMen").locator(".card")).to_have_count(7)
         expect(page.locator(".panels .hidden[title*='boots ·']").first).to_be_visible()
         page.get_by_role("button", name="Leave the slice").click()
         expect(page.get_by_text("Number 2 of")).to_have_count(0)
@@ -166,7 +167,7 @@ def test_compare_shows_pythons_figures_and_its_cells_lead_to_cases(browser, samp
     [
         ("?bundle=gone", "the bundle 'gone'"),
         ("?own=1&add=sku-12&add=<b>gone", "the item '<b>gone'"),
-        ("?run=gone&k=7", "“Top K” to be '7', which is not here. The link asks for the run 'gone'"),
+        ("?run=gone&k=0", "“Top K” to be '0', which is not here. The link asks for the run 'gone'"),
         ("?split=000000", "made for other data or another split"),
         ("?data=/tmp&bundle=outfit-1", "the dataset '/tmp'"),
         ("/influence?graph_run=gone", "the run 'gone'"),
@@ -178,6 +179,15 @@ def test_a_stale_link_says_what_is_missing_and_still_opens(browser, sample, link
         expect(page.get_by_role("alert")).to_contain_text(missing)
         page.get_by_role("button", name="Next").click()
         expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_link_shows_the_runs_it_names_and_the_search_follows_from_page_to_page(browser, sample):
+    with visiting(browser, f"{sample[0]}/?run=clhe&run=itemknn&search=watch") as page:
+        expect(page.locator(".st-key-suggestions h3")).to_have_text(["CLHE", "ItemKNN"])
+        for name, title in (("Hyperedges", "Hyperedges"), ("Influence", "Influence between items")):
+            go(page, name)
+            expect(page.get_by_role("heading", name=title, exact=True)).to_be_visible()
+            expect(page.get_by_label("Search the catalogue")).to_have_value("watch")
 
 
 def test_two_tabs_do_not_disturb_each_other(browser, sample):

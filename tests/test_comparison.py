@@ -43,6 +43,11 @@ def test_copies_of_a_query_bring_no_certainty():
     assert (estimate(np.zeros(5), np.arange(5)).p, estimate(values, np.zeros(40, int)).p) == (1, 1)
 
 
+def test_two_equal_differences_prove_nothing():
+    found = estimate(np.ones(2), np.arange(2))
+    assert (np.isnan(found.low), found.p) == (True, 0.5)
+
+
 def test_holm_by_hand():
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
 

@@ -17,7 +17,8 @@ class Counter:
         self.counts = study.training_data()["bundles"]["item_id"].value_counts()
 
     def score(self, seeds):
-        return self.counts
+        # It fails on one query that no test bundle asks.
+        return self.counts if seeds != ["i7"] else 1 / 0
 """
 
 
@@ -122,13 +123,19 @@ def test_beyond_its_k_a_file_is_unknown_and_it_offers_no_what_if(study, trained,
         mine.complete(["i0"])
 
 
-def test_seeds_in_a_list_are_left_out_and_shorten_what_is_known(study, trained, save):
-    table, test = trained.run("ramen").predict(20), study.completion.split.test
-    first = table["query_id"] == table["query_id"][0]
-    kept = table["candidate_id"][first].tolist()[1:]
-    table.loc[0, "candidate_id"] = study.dataset.item_ids[test.seeds.indices[0]]
-    mine = study.add_predictions(save(table))
-    assert (mine.depth, mine.predict(20)["candidate_id"][:19].tolist()) == (19, kept)
+def test_lists_that_hold_training_bundles_betray_another_split(study, trained, save):
+    table, test = trained.run("bpr").predict(20), study.recommendation.split.test
+    table.loc[0, "candidate_id"] = study.dataset.bundle_ids[test.seeds.indices[0]]
+    with pytest.raises(InputError, match=r"row 2: .* already holds"):
+        study.add_predictions(save(table), task="recommendation")
+
+
+def test_k_is_the_length_of_most_lists_and_oddities_are_told(study, trained, save, caplog):
+    table = trained.run("ramen").predict(20).assign(score=lambda table: table["rank"])
+    table = table[(table["rank"] <= 5) | (table.index < 20)].drop(index=24)
+    assert study.add_predictions(save(table)).depth == 5
+    assert "1 lists shorter than 5" in caplog.text
+    assert "scores that rise" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The dashboard: widgets and layout. The arithmetic is in `insight` and `figures`."""
 
+import logging
 from pathlib import Path
 
 import streamlit as st
@@ -41,7 +42,7 @@ def main() -> None:
     current = view()
     if pages.get(wanted := st.session_state.pop("go_to", ""), page).title != page.title:
         st.switch_page(pages[wanted])
-    current.published.clear()
+    current.page, current.published = page.title, {}
     link, news, body = (st.container(key=key) for key in ("address", "news", "body"))
     try:
         with body:
@@ -52,6 +53,9 @@ def main() -> None:
             show_job_news(study)
     except InputError as error:
         current.complaints.append(str(error))
+    except Exception as error:  # the link and the notices should outlast a fault in a page
+        logging.getLogger(__name__).exception("The page failed")
+        body.exception(error)
     with news:
         if current.complaints:
             notice(" ".join(dict.fromkeys(current.complaints)), "error")

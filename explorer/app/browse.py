@@ -57,9 +57,11 @@ def browse_controls(track: AnyTrack, k: int, show: Callable[[int], None]) -> Bro
         def again() -> None:  # naming a model asks for a duel
             start_browsing(track, browse=kind or "wins")
 
+        runs.sort(key=lambda one: one.depth < k)
         run = run_choice(runs, f"{prefix}model", "of", again, width=125)
         others = sorted(
-            (one for one in runs if one is not run), key=lambda one: one.record.model == run.record.model
+            (one for one in runs if one is not run),
+            key=lambda one: (one.depth < k, one.record.model == run.record.model),
         )
         rival = run_choice(others, f"{prefix}rival", "against", again, width=125)
     part = view().read_one(
@@ -84,13 +86,14 @@ def browse_controls(track: AnyTrack, k: int, show: Callable[[int], None]) -> Bro
     return browsing
 
 
-def show_position(browsing: Browsing, here: int | None) -> None:
+def show_position(browsing: Browsing, here: int | None, edited: bool = False) -> None:
     """It keeps its place when empty, so that the rest is not redrawn."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if not browsing.story:
             return
         stops = browsing.stops.tolist()
         place = f"Number {stops.index(here) + 1:,} of" if here in stops else "This is not one of"
+        place = f"Before your edits: {place.lower()}" if edited else place
         notice(
             f"{place} {browsing.story}. {browsing.aside}" if stops else f"There are none. {browsing.aside}"
         )

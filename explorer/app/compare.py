@@ -8,6 +8,7 @@ from explorer.app.browse import start_browsing
 from explorer.app.compare_grids import behaviour_grid, leaderboard_grid, slice_grid, tests_grid
 from explorer.app.controls import number, switch
 from explorer.app.grids import grid
+from explorer.app.picker import LARGEST_K
 from explorer.app.runs import PAGES, require_runs
 from explorer.app.session import open_study
 from explorer.app.shelves import Click
@@ -100,7 +101,7 @@ def _show_slices(comparison: Comparison) -> None:
     )
     kinds = list(dict.fromkeys(part.kind for part in track.slices))
     kind = switch("Slice by", kinds, "slice_by", label_visibility="collapsed")
-    grid(track.dataset, slice_grid(comparison, kind), "slices", partial(_open_slice, track))
+    grid(track.dataset, slice_grid(comparison, kind), "slices", partial(_open_slice, comparison))
 
 
 def _show_behaviour(comparison: Comparison) -> None:
@@ -144,11 +145,18 @@ def _curves(comparison: Comparison, field: str, title: str) -> object:
 def _open_duel(comparison: Comparison, click: Click) -> None:
     track = comparison.track
     start_browsing(track, browse="wins", model=click.of, rival=comparison.ranked[click.item], slice=None)
-    if comparison.k in (5, 10, 20):
-        view().change(**{"k" if track.task == "completion" else "users_k": comparison.k})
-    go_to(PAGES[track.task])
+    _open_cases(comparison)
 
 
-def _open_slice(track: AnyTrack, click: Click) -> None:
-    start_browsing(track, browse=None, slice=track.slices[click.item].key)
-    go_to(PAGES[track.task])
+def _open_slice(comparison: Comparison, click: Click) -> None:
+    start_browsing(comparison.track, browse=None, slice=comparison.track.slices[click.item].key)
+    _open_cases(comparison)
+
+
+def _open_cases(comparison: Comparison) -> None:
+    task = comparison.track.task
+    if comparison.k > LARGEST_K:
+        view().complaints.append(
+            f"A row holds {LARGEST_K} at most, so K is {LARGEST_K} here, not {comparison.k}."
+        )
+    go_to(PAGES[task], **{"k" if task == "completion" else "users_k": min(comparison.k, LARGEST_K)})

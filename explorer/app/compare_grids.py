@@ -43,7 +43,7 @@ def _estimate(row: dict[Any, Any], name: str, best: bool, reach: Any) -> list[Ce
         return [Cell("unknown", look="faint"), Cell()]
     figure = Cell(f"{mean:.3f}" + f" ± {spread:.3f}" * (spread == spread), look="strong" if best else "")
     if np.isnan(low):
-        return [figure, Cell("too few cases", look="faint")]
+        return [figure, Cell("none: every case scores the same", look="faint")]
     return [figure, Cell(note=f"{low:.3f} to {high:.3f}", bar=(low / reach, high / reach), dot=mean / reach)]
 
 

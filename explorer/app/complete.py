@@ -1,13 +1,12 @@
 """The Complete page: RaMen's Figure 4, live."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from explorer.app.browse import browse_controls, show_position
-from explorer.app.complete_rows import model_shelf, rank_grid, suggestions_csv
+from explorer.app.complete_rows import Completions, model_shelf, rank_grid, suggestions_csv
 from explorer.app.controls import categories_choice, search_box, toggle
 from explorer.app.current import (
     add_items,
@@ -28,13 +27,13 @@ from explorer.app.shelves import Card, Click, Shelf, shelves
 from explorer.app.text import counted, heading, notice, section
 from explorer.app.view import go_to, view
 from explorer.app.why import why_panel
+from explorer.errors import InputError
 from explorer.evaluation.shortlist import Rules
 from explorer.insight.cases import Case, Completion, complete_case, missing_items
+from explorer.insight.influence import edge_weights
 from explorer.insight.labels import item_title
 from explorer.study import Study
 from explorer.training.run import Run
-
-Completions = Mapping[Run, Completion | None]
 
 SEEN = {
     "training": "The models were trained on this bundle, so nothing is hidden.",
@@ -69,7 +68,7 @@ def page() -> None:
         rules = _rule_controls(study)
         runs = browsing.first(choose_runs(study, track))
     count = min(k, missing_items(track.split, case)) if rules.step_by_step else k
-    completions = {run: complete_case(run, dataset, case, count, rules) for run in runs if case.seeds}
+    completions = _complete(study, runs if case.seeds else [], case, count, rules)
     with tools:
         st.download_button(
             "CSV",
@@ -81,18 +80,31 @@ def page() -> None:
             on_click="ignore",
             disabled=not completions,
         )
-    show_position(browsing, case.bundle)
+    show_position(browsing, case.bundle, case.edited)
     search_results(study, case, words, "add")
     on_click = partial(_on_click, case, completions)
     shelves(dataset, _bundle_shelves(study, case), "bundle", on_click, "panels")
     if completions:
         shelves(dataset, _model_shelves(study, case, completions, k, rules), "suggestions", on_click)
-        notice(_footnote(study, case, count, rules), "quiet")
+        notice(_footnote(case, count, rules), "quiet")
+    elif case.seeds:
+        notice("No model is shown. Choose some under Models.")
     if completions and case.hidden:
         section(
             "Where the hidden items rank", f"Among all items. Green is in the top {k}. Click a rank for why."
         )
         grid(dataset, rank_grid(case, completions, k), "hidden_ranks", on_click)
+
+
+def _complete(study: Study, runs: list[Run], case: Case, k: int, rules: Rules) -> Completions:
+    """A run that has no answer gives the reason in its place, and goes last."""
+    answers: dict[Run, Completion | str] = {}
+    for run in runs:
+        try:
+            answers[run] = complete_case(run, study.dataset, case, k, rules)
+        except InputError as error:
+            answers[run] = str(error)
+    return dict(sorted(answers.items(), key=lambda answer: isinstance(answer[1], str)))
 
 
 def _rule_controls(study: Study) -> Rules:
@@ -115,12 +127,12 @@ def _on_click(case: Case, completions: Completions, click: Click) -> None:
         edit_case(replace(case, added=(), dropped=(), changed=None))
     elif click.action == "take":
         steps = next(one for run, one in completions.items() if run.name == click.of)
-        add_items(case, [pick.item for pick in steps.suggestions] if steps else [])
+        add_items(case, [pick.item for pick in steps.suggestions] if isinstance(steps, Completion) else [])
     elif click.action == "open case":
         choose_bundle(click.item)
     elif click.action == "open bundle graph":
         centre_on(None)
-        go_to("influence")
+        go_to("influence", **{RUN_KEY: [run.name for run in completions if edge_weights(run)][:1]})
     elif click.action == "open graph":
         centre_on(click.item)
         go_to("influence", **{RUN_KEY: click.of})
@@ -133,9 +145,9 @@ def _on_click(case: Case, completions: Completions, click: Click) -> None:
 
 def _bundle_shelves(study: Study, case: Case) -> list[Shelf]:
     notes = [
-        "Picked for its hits; Random gives a typical one."
+        "These are the seeds. Picked for its hits; Random gives a typical one."
         if view().get("picked")
-        else SEEN.get(case.part, "")
+        else SEEN.get(case.part, "These are the seeds.")
     ]
     if case.changed is not None and case.toggled(case.changed).seeds:
         verb = "added" if case.changed in case.seeds else "removed"
@@ -156,7 +168,7 @@ def _bundle_shelves(study: Study, case: Case) -> list[Shelf]:
 
 
 def _model_shelves(study: Study, case: Case, completions: Completions, k: int, rules: Rules) -> list[Shelf]:
-    rankings = {run: one.ranking for run, one in completions.items() if one}
+    rankings = {run: one.ranking for run, one in completions.items() if isinstance(one, Completion)}
     item, asked = item_in_view(study, "why"), None
     if item is not None and item not in case.seeds and rankings:
         by_name = {run.name: run for run in rankings}
@@ -171,16 +183,13 @@ def _model_shelves(study: Study, case: Case, completions: Completions, k: int, r
     return rows
 
 
-def _footnote(study: Study, case: Case, count: int, rules: Rules) -> str:
-    track = study.completion
+def _footnote(case: Case, count: int, rules: Rules) -> str:
     if rules.step_by_step:
         aim = (
             "as many as are hidden, and K at most" if case.hidden else "to reach the median size of a bundle"
         )
-        corner = f"The number on a photo is its step. Each model adds up to {counted(count, 'item')}, {aim}."
-    else:
-        corner = "The number on a photo is its rank among all items. A faded photo was drawn by lot."
-    return (
-        f"{corner} Recall@20 is the mean over all {len(track.split.test):,} test bundles under "
-        f"{track.protocol}."
-    )
+        return (
+            "The number on a photo is its step; add the earlier ones to ask why. Each model adds up to "
+            f"{counted(count, 'item')}, {aim}."
+        )
+    return "The number on a photo is its rank among all items. A faded photo was drawn by lot."

@@ -16,20 +16,21 @@ from explorer.tables import csv_text
 from explorer.training.run import Run
 
 NAMED_FALLS = 2
-NO_WHAT_IF = "A file of predictions has lists for unedited test bundles only, and cannot go step by step."
+Completions = Mapping[Run, Completion | str]
+"""Text where a run has no answer, saying why."""
 
 
 def model_shelf(
     study: Study,
     run: Run,
     case: Case,
-    completion: Completion | None,
+    completion: Completion | str,
     k: int,
     rules: Rules,
     chosen: int | None,
 ) -> Shelf:
-    if completion is None:
-        return Shelf(run.title, [], notes=[recall_note(run)], empty=NO_WHAT_IF)
+    if isinstance(completion, str):
+        return Shelf(run.title, [], notes=[recall_note(run)], empty=completion)
     picks = completion.suggestions
     cards = [_card(run, case, pick, completion.earlier.get(pick.item), rules, chosen) for pick in picks]
     found = sum(pick.item in case.hidden for pick in picks)
@@ -39,10 +40,11 @@ def model_shelf(
     return Shelf(
         run.title,
         cards,
-        f"{found} of {len(case.hidden)}" * bool(case.hidden),
+        (f"{found} of {len(case.hidden)}" + f" in its {run.depth}" * (run.depth < k))
+        * bool(case.hidden and picks),
         found > 0,
         [ranks, _falls(study, completion.fallen) or run.description, recall_note(run)],
-        "It has no evidence for any item that may be added."
+        "No item both passes the filters and has any evidence."
         if rules.step_by_step
         else "No item passes the filter.",
         {"Add these": Click("take", of=run.name)} if rules.step_by_step and picks else {},
@@ -84,11 +86,11 @@ def _falls(study: Study, fallen: list[Pick]) -> str:
     return f"Fell out: {', '.join(named)}{more}" * bool(fallen)
 
 
-def rank_grid(case: Case, completions: Mapping[Run, Completion | None], k: int) -> Grid:
+def rank_grid(case: Case, completions: Completions, k: int) -> Grid:
     rows = [[Cell(), *(Cell(card=Card(item, "hidden")) for item in case.hidden)]]
     for run, completion in completions.items():
         cells = [Cell("unknown", shade=0, look="faint")] * len(case.hidden)
-        if completion:
+        if isinstance(completion, Completion):
             cells = [
                 Cell(
                     rank_text(completion.ranking, pick, k) + " ✓" * (hit := bool(pick and pick.rank <= k)),
@@ -101,7 +103,7 @@ def rank_grid(case: Case, completions: Mapping[Run, Completion | None], k: int) 
     return rows
 
 
-def suggestions_csv(study: Study, case: Case, completions: Mapping[Run, Completion | None]) -> str:
+def suggestions_csv(study: Study, case: Case, completions: Completions) -> str:
     dataset = study.dataset
     tables = [
         run.table(picks).assign(
@@ -112,7 +114,7 @@ def suggestions_csv(study: Study, case: Case, completions: Mapping[Run, Completi
             protocol=study.completion.protocol,
         )
         for run, one in completions.items()
-        for picks in [one.suggestions if one else []]
+        for picks in [one.suggestions if isinstance(one, Completion) else []]
     ]
     return csv_text(
         pd.concat(tables, keys=[run.name for run in completions], names=["run"]).reset_index("run")

@@ -12,7 +12,7 @@ Option = TypeVar("Option")
 
 def mirror(key: str, value: object, then: Callable[[], None] | None = None) -> dict[str, Any]:
     """The arguments that make a widget show the value, and write a change to the view."""
-    widget = f"{key}_control"
+    widget = f"{view().page}_{key}_control"  # on another page it is another widget, which needs the value too
     if widget not in st.session_state or st.session_state[widget] != value:
         st.session_state[widget] = value
 

@@ -10,19 +10,13 @@ from explorer.app.data_catalogue import show_catalogue
 from explorer.app.data_overview import show_overview
 from explorer.app.data_training import show_training
 from explorer.app.session import SPLIT_SEEDS, datasets, open_study, study_of, study_options
-from explorer.app.text import heading
+from explorer.app.text import PROTOCOL_HELP, heading
 from explorer.app.view import view
 from explorer.data.split import PROTOCOLS
 from explorer.errors import InputError
 from explorer.known_datasets import remember
 
 SECTIONS = {"overview": show_overview, "catalogue": show_catalogue, "train": show_training}
-PROTOCOL_HELP = (
-    "Published is the papers' setting: a random split and the whole history. Strict keeps twin bundles "
-    "on one "
-    "side, and withholds histories that restate the answers. Each has its own runs, unless their splits "
-    "are the same."
-)
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 

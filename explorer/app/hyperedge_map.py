@@ -13,7 +13,7 @@ from explorer.app.text import counted, section
 from explorer.app.view import view
 from explorer.data.dataset import Dataset, Modality
 from explorer.data.sparse import Floats, Rows
-from explorer.figures.item_map import map_figure
+from explorer.figures.item_map import Area, map_figure
 from explorer.figures.theme import SERIES, plain
 from explorer.insight.cases import Case
 from explorer.insight.hyperedges import hyperedges, traits
@@ -25,7 +25,6 @@ from explorer.training.run import Run
 
 MOST_POINTS = 3000
 SHOWN_ITEMS = 20
-Area = tuple[float, float, float, float]
 
 
 def show_map(study: Study, run: Run, modality: Modality, case: Case) -> None:
@@ -51,14 +50,14 @@ def show_map(study: Study, run: Run, modality: Modality, case: Case) -> None:
         corners = [*places[rows].min(0) - 0.01, *places[rows].max(0) + 0.01] if rows else []
         view().change(area=",".join(f"{one:.2f}" for one in corners) or None)
 
+    area = view().read_one("area", _area, "the part of the map")
     st.plotly_chart(
-        _figure(study, run, embedding, modality if by == "hyperedge" else None, case.items),
+        _figure(study, run, embedding, modality if by == "hyperedge" else None, case.items, area),
         config={"displayModeBar": False},
         key="map",
         on_select=select,
         selection_mode=("points", "box"),
     )
-    area = view().read_one("area", _area, "the part of the map")
     shelves(dataset, [_selection(dataset, places, area, case)], "map_items", partial(on_item, case), "wall")
 
 
@@ -97,7 +96,12 @@ def _drawn(items: int) -> Rows:
 
 @lru_cache(maxsize=8)
 def _figure(
-    study: Study, run: Run, embedding: str, modality: Modality | None, ringed: tuple[int, ...]
+    study: Study,
+    run: Run,
+    embedding: str,
+    modality: Modality | None,
+    starred: tuple[int, ...],
+    area: Area | None,
 ) -> object:
     dataset = study.dataset
     if modality:
@@ -109,7 +113,7 @@ def _figure(
     drawn = _drawn(len(dataset.items))
     rest = np.setdiff1d(drawn, np.concatenate(list(groups.values())))
     groups = {name: np.intersect1d(rows, drawn) for name, rows in groups.items()}
-    return map_figure(_places(study, run, embedding), groups, rest, partial(_hover, dataset), ringed)
+    return map_figure(_places(study, run, embedding), groups, rest, partial(_hover, dataset), starred, area)
 
 
 @lru_cache(maxsize=4 * MOST_POINTS)

@@ -8,7 +8,7 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from explorer.app.controls import switch
+from explorer.app.controls import switch, whole_number
 from explorer.app.current import choose_bundle, on_item
 from explorer.app.shelves import Card, Shelf, shelves
 from explorer.app.text import counted
@@ -19,6 +19,7 @@ from explorer.insight.cases import Case
 from explorer.study import Study
 
 SHOWN_MATCHES = 20
+LARGEST_K = 100
 SEARCH_HINTS = {
     "add": "Click one to add it, or its ? for where it ranks and why.",
     "open": "Click one to see its graph.",
@@ -65,7 +66,9 @@ def stepper(
 
 
 def top_k_choice(key: str, default: int) -> int:
-    return switch("Top K", [5, 10, 20], key, default)
+    """Any other K that a link or the Compare page asks for joins the usual ones."""
+    asked = whole_number(key, range(1, LARGEST_K + 1), default, "Top K")
+    return switch("Top K", sorted({5, 10, 20, asked}), key, default)
 
 
 def bundle_stepper(study: Study, case: Case, stops: Rows | None = None) -> None:

@@ -143,7 +143,7 @@ def _history(case: UserCase, live: bool) -> list[Shelf]:
 def _model_shelf(study: Study, run: Run, case: UserCase, k: int, live: bool) -> Shelf:
     notes = [run.description]
     if not study.recommendation.audit.unrankable:
-        notes.append(f"All users: {recall_note(run)}")
+        notes.append(recall_note(run))
     if not run.known_users[case.user]:
         return Shelf(
             run.title, [], notes=notes, empty="It knows nothing of this user: its list would be random."

@@ -69,9 +69,12 @@ def choose_runs(study: Study, track: AnyTrack) -> list[Run]:
     runs = {run.name: run for run in track.runs()}
     firsts = {run.family if run.is_own else run.record.model: name for name, run in reversed(runs.items())}
     (show, hide), current, widget = SHOWN_KEYS[track.task], view(), f"shown_{track.task}_runs"
-    wanted = {*firsts.values(), *(run.name for run in current.read(show, runs.__getitem__, "the run"))}
-    hidden = current.read(hide, str, "")
-    names = [name for name in runs if name in wanted and name not in hidden]
+    linked = show in current.unchecked
+    named = [run.name for run in current.read(show, runs.__getitem__, "the run")]
+    if linked and named:
+        current.change(**{hide: [name for name in firsts.values() if name not in named]})
+    hidden = current.entries.get(hide, [])
+    names = [name for name in runs if name in (*firsts.values(), *named) and name not in hidden]
     current.publish(**{show: names})
 
     def remember() -> None:

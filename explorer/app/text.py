@@ -12,6 +12,10 @@ from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
 SHOWN_RANKS = 6
+PROTOCOL_HELP = (
+    "Published is the papers' protocol: a random split and the whole history. Strict keeps near copies of a "
+    "bundle on one side of the split, and withholds histories that restate the answers."
+)
 
 
 def style_page() -> None:
@@ -23,7 +27,8 @@ def heading(track: AnyTrack, title: str, how_to_read: str) -> None:
     chips = f'<span class="chip">{escape(track.dataset.name)}</span>'
     if track.dataset.synthetic:
         chips += '<span class="chip flagged">synthetic data</span>'
-    chips += f'<span class="chip{" flagged" * bool(track.audit.leaks)}">{escape(track.protocol)}</span>'
+    flag = " flagged" * bool(track.audit.leaks)
+    chips += f'<span class="chip{flag}" title="{escape(PROTOCOL_HELP)}">{escape(track.protocol)}</span>'
     st.html(
         f'<div class="heading"><h1>{escape(title)}</h1><div>{chips}</div><p>{escape(how_to_read)}</p></div>'
     )
@@ -60,7 +65,7 @@ def bars(rows: Iterable[tuple[float, str]]) -> None:
 
 def recall_note(run: Run) -> str:
     recall = run.record.test.get("recall@20")
-    return "Recall@20\N{NO-BREAK SPACE}" + ("unknown" if recall is None else f"{recall:.3f}")
+    return "Overall Recall@20\N{NO-BREAK SPACE}" + ("unknown" if recall is None else f"{recall:.3f}")
 
 
 def rank_text(ranking: Ranking, pick: Pick | None, k: int) -> str:

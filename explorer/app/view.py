@@ -24,6 +24,7 @@ class View:
     """The entries that came from a link, and that no page has read yet."""
     published: dict[str, list[str]] = field(default_factory=dict)
     complaints: list[str] = field(default_factory=list)
+    page: str = ""
     draws: int = 0
 
     def get(self, key: str) -> str | None:

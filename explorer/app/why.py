@@ -7,12 +7,14 @@ from explorer.app.grids import Cell, Grid, describe_grid
 from explorer.app.shelves import Card, Click, Collage, describe, describe_buttons
 from explorer.app.text import counted, rank_text, signed
 from explorer.data.dataset import Dataset
+from explorer.errors import InputError
 from explorer.evaluation.ranking import Ranking
 from explorer.insight.cases import Case
 from explorer.insight.hyperedges import hyperedge_modalities
 from explorer.insight.influence import edge_weights
 from explorer.insight.labels import item_title
 from explorer.insight.why import Explanation, explain
+from explorer.models.capabilities import ShowsItemParts
 from explorer.study import Study
 from explorer.training.run import Run
 
@@ -35,14 +37,11 @@ def why_panel(
     }
     pick = ranking.find([item])[0]
     shown = pick is not None and pick.rank <= k
-    if ranking.whole:
+    try:
         why = explain(run, dataset, study.completion.split, case.seeds, item, k)
-        story, blocks = _story(run, why), _blocks(study, why, k)
-    else:
-        story = (
-            f"{run.title} is a file of predictions: it cannot say why. Rank: {rank_text(ranking, pick, k)}."
-        )
-        blocks = []
+        story, blocks = _story(run, why), _blocks(study, run, why, k)
+    except InputError as error:
+        story, blocks = f"Its rank: {rank_text(ranking, pick, k)}. There is no saying why. {error}", []
     return {
         "of": run.name,
         "card": describe(dataset, Card(item, "hidden" if item in case.hidden else "plain")),
@@ -65,9 +64,10 @@ def _story(run: Run, why: Explanation) -> str:
     return story + (f"; rank {last.rank} takes {signed(last.score)}." if pick.rank > last.rank else ".")
 
 
-def _blocks(study: Study, why: Explanation, k: int) -> list[dict[str, Any]]:
+def _blocks(study: Study, run: Run, why: Explanation, k: int) -> list[dict[str, Any]]:
     dataset = study.dataset
     parts = "The parts add up to the score." if len(why.parts) > 1 else "This score is all of a piece."
+    legend = f" {run.model.parts_legend}" if isinstance(run.model, ShowsItemParts) else ""
     with_buyers, attends = study.completion.split.history.nnz > 0, why.seeds[0].attention is not None
     seeds = "Each seed is left out in turn; a seed helps if the rank is worse without it."
     support = (
@@ -86,7 +86,7 @@ def _blocks(study: Study, why: Explanation, k: int) -> list[dict[str, Any]]:
         {
             "kind": "sum",
             "title": "The score, part by part",
-            "note": f"{parts} Beside each is its mean over the top\N{NO-BREAK SPACE}{k}.",
+            "note": f"{parts} Beside each is its mean over the top\N{NO-BREAK SPACE}{k}.{legend}",
             "grid": describe_grid(dataset, _parts(dataset, why, k)),
         },
         {

@@ -17,8 +17,8 @@ from explorer.tables import unguarded
 
 COLUMNS = ("query_id", "rank", "candidate_id")
 SAME_SPLIT = (
-    "The predictions must be for this task, protocol and split seed; `export` writes the split. "
-    "If they use its numbers in place of your ids, say `numbered`."
+    "The predictions must match the --task, --protocol and --split-seed given here, and use your ids or, "
+    "with --numbered, the numbers of `export`."
 )
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,8 @@ def read_predictions(path: Path, task: Task, dataset: Dataset, test: Queries, nu
     order = np.lexsort((ranks, queries))
     queries, items, ranks, scores = queries[order], items[order], ranks[order], scores[order]
     lines = table.index[order]
-    if (broken := ranks != _places(queries) + 1).any():
+    places = np.arange(len(queries)) - np.searchsorted(queries, queries)
+    if (broken := ranks != places + 1).any():
         raise InputError(
             f"{path}, row {lines[broken.argmax()]}: the ranks of {asked[queries[broken.argmax()]]!r} should "
             "count 1, 2, 3 and so on, with no gap and no repeat."
@@ -55,28 +56,26 @@ def read_predictions(path: Path, task: Task, dataset: Dataset, test: Queries, nu
     if (twice := pd.Index(queries * len(candidate_ids) + items).duplicated()).any():
         raise InputError(f"{path}, row {lines[twice.argmax()]}: this candidate is in its list twice.")
 
-    kept = ~holds(test.seeds, queries, items)
-    given, left = (np.bincount(one, minlength=len(test)) for one in (queries, queries[kept]))
-    # A list that is shorter than the longest has said all it has to say.
-    cut_off = (given == given.max()) & (left < len(candidate_ids) - sizes(test.seeds))
-    depth = int(left[cut_off].min(initial=given.max()))
-    if not depth:
-        raise InputError(f"{path} has a list of nothing but what its query already holds. {SAME_SPLIT}")
-    if not kept.all():
-        logger.warning(
-            "%s has %d candidates that their query already holds. They are left out, as for every model, "
-            "so metrics are known up to K = %d.",
-            *(path, (~kept).sum(), depth),
+    if (given_away := holds(test.seeds, queries, items)).any():
+        raise InputError(
+            f"{path}, row {lines[int(given_away.argmax())]}: this candidate is one that its query already "
+            "holds, a "
+            f"seed or a training bundle; {given_away.sum():,} are. Leave those out of the lists. {SAME_SPLIT}"
         )
+
+    lengths = np.bincount(queries)
+    depth = int(np.quantile(lengths, 0.5, method="higher"))
+    if short := np.count_nonzero(lengths < np.minimum(depth, len(candidate_ids) - sizes(test.seeds))):
+        logger.warning(
+            "%s has %d lists shorter than %d. What they lack counts as missed.", path, short, depth
+        )
+    if (np.diff(scores) > 0)[places[1:] > 0].any():
+        logger.warning("%s has scores that rise down a list. Its ranks decide the order.", path)
     lists = TopK(np.full((len(test), depth), NO_ITEM), np.full((len(test), depth), np.nan, np.float32))
-    places = _places(queries[kept])
-    at, used = (queries[kept][places < depth], places[places < depth]), np.flatnonzero(kept)[places < depth]
-    lists.items[at], lists.scores[at] = items[used], scores[used]
+    kept = places < depth
+    lists.items[queries[kept], places[kept]] = items[kept]
+    lists.scores[queries[kept], places[kept]] = scores[kept]
     return Predictions(lists, depth)
-
-
-def _places(sorted_queries: Rows) -> Rows:
-    return np.arange(len(sorted_queries)) - np.searchsorted(sorted_queries, sorted_queries)
 
 
 def _rows(path: Path, cells: "pd.Series[str]", ids: pd.Index, where: str) -> Rows:

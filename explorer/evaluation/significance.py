@@ -25,11 +25,12 @@ def estimate(values: Values, clusters: Rows) -> Estimate:
     """Student's t with cluster-robust errors. With every query its own cluster, it is the plain t-test."""
     mean = float(values.mean())
     sums = np.bincount(clusters, values - mean)[np.bincount(clusters) > 0]
-    if (freedom := len(sums) - 1) == 0:
-        return Estimate(mean, np.nan, np.nan, 1.0)
+    if (freedom := len(sums) - 1) == 0 or np.allclose(sums, 0):
+        # With no spread there is no interval, and only the sign test is left.
+        return Estimate(mean, np.nan, np.nan, 0.5**freedom if mean else 1.0)
     error = float(np.sqrt(sums @ sums * len(sums) / freedom)) / len(values)
     margin = float(stdtrit(freedom, 1 - ALPHA / 2)) * error
-    p = float(2 * stdtr(freedom, -abs(mean) / error)) if error else float(mean == 0)
+    p = float(2 * stdtr(freedom, -abs(mean) / error))
     return Estimate(mean, mean - margin, mean + margin, p)
 
 

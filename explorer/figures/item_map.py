@@ -8,7 +8,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from explorer.data.sparse import Floats, Rows
-from explorer.figures.theme import FRAME, INK, PAPER, SERIES, bare_layout, plain
+from explorer.figures.theme import FRAME, INK, MUTED, PAPER, SERIES, bare_layout, plain
+
+Area = tuple[float, float, float, float]
+"""Left, bottom, right, top."""
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "triangle-down")
 
@@ -19,6 +22,7 @@ def map_figure(
     rest: Rows,
     hover: Callable[[int], str],
     starred: Sequence[int],
+    area: Area | None,
 ) -> go.Figure:
     """A trace for each group. Each point carries its item's row as custom data."""
     size = 8 if len(places) < 1500 else 5
@@ -52,4 +56,7 @@ def map_figure(
         "xaxis": {"visible": False},
         "yaxis": {"visible": False},
     }
+    if area:
+        corners = dict(zip(("x0", "y0", "x1", "y1"), area, strict=True))
+        layout["shapes"] = [{"type": "rect", **corners, "line": {"color": MUTED, "width": 2, "dash": "dash"}}]
     return go.Figure(traces, layout)

@@ -82,10 +82,7 @@ def bundle_case(dataset: Dataset, split: Split, bundle: int) -> Case:
     return Case(whole, (), bundle, "training" if bundle in split.train_rows else "unscored")
 
 
-def complete_case(run: Run, dataset: Dataset, case: Case, k: int, rules: Rules) -> Completion | None:
-    """None for a file of predictions, unless the case is a test bundle as it was cut."""
-    if not run.can_rank(case.seeds, case.bundle) or (rules.step_by_step and not run.can_rank((), None)):
-        return None
+def complete_case(run: Run, dataset: Dataset, case: Case, k: int, rules: Rules) -> Completion:
     ranking = run.rank(case.seeds, case.bundle)
     if rules.step_by_step:
         return Completion(ranking, run.suggest(case.seeds, k, rules))

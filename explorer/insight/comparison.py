@@ -83,16 +83,17 @@ class Comparison:
         return (
             f"Means over {tests:,} {QUERIES[self.track.task]} and over seeds. A 95% interval shows how much "
             "the mean depends on which were drawn for testing"
-            + (", counting twins as one." if twins else ".")
+            + (", counting near copies of a bundle as one." if twins else ".")
         )
 
     @property
     def caveats(self) -> list[str]:
         unknown = [
-            f"{entry.title} lists only its top {min(run.depth for run in entry.runs)}, so its figures at "
+            f"{run.title} lists only its top {run.depth}, so the figures of {entry.title} at "
             f"K = {self.k} are unknown."
-            for name, entry in self.entries.items()
-            if name not in self.ranked
+            for entry in self.entries.values()
+            for run in entry.runs
+            if run.depth < self.k
         ]
         return [*filter(None, [self.track.chance_warning(self.k)]), *unknown]
 

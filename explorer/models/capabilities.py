@@ -1,7 +1,7 @@
 """What a model can show. Pages ask for these, never for a model's name."""
 
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import ClassVar, Protocol, runtime_checkable
 
 from torch import Tensor
 
@@ -40,6 +40,8 @@ class ShowsScoreParts(Protocol):
 
 @runtime_checkable
 class ShowsItemParts(Protocol):
+    parts_legend: ClassVar[str]
+
     def item_parts(self, seeds: Baskets) -> dict[str, Tensor]:
         """Named parts [queries, items] that add up to the scores."""
 

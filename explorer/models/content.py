@@ -28,6 +28,7 @@ class Content(OverlapModel[ContentConfig]):
     title = "Content"
     summary = "Looks or reads like the seeds"
     config_type = ContentConfig
+    parts_legend = "Each is a likeness to the seeds, times its weight."
 
     @classmethod
     def lacks(cls, config: ContentConfig, modalities: Sequence[Modality], view: TrainingView) -> str | None:

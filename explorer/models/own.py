@@ -1,5 +1,6 @@
 """A user's own model: any object with a `score` method that speaks in their ids."""
 
+import traceback
 from collections.abc import Mapping
 from typing import Any, Protocol
 
@@ -52,7 +53,10 @@ class OwnModel(Model[Config]):
         try:
             given = self._score(query)
         except Exception as error:  # the user's code may raise anything
-            raise InputError(f"{complaint} raised {error!r}.") from error
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            raise InputError(
+                f"{complaint} raised {error!r} in {place.filename}, line {place.lineno}."
+            ) from error
         try:
             scores = self._in_order(given)
         except (TypeError, ValueError) as error:

@@ -70,6 +70,10 @@ class RaMen(NeuralCompleter[RaMenConfig]):
     title = "RaMen"
     summary = "Item content, an item graph and learned hyperedges"
     config_type = RaMenConfig
+    parts_legend = (
+        "Characteristic matches the bundle and the item by content and ID, collaborative by the item graph, "
+        "and the cross terms one against the other."
+    )
 
     def __init__(self, config: RaMenConfig, shape: Shape) -> None:
         super().__init__(config, shape)

@@ -24,7 +24,8 @@ class ListedRun(Run):
     @cached_property
     def model(self) -> Model[Any]:
         raise InputError(
-            f"{self.name} is a file of predictions for the test part, so it cannot score anything else."
+            f"{self.name} is a file of predictions: it has lists for unedited test queries, and offers no "
+            "what-if."
         )
 
     def can_rank(self, seeds: Sequence[int], owner: int | None) -> bool:

@@ -20,7 +20,7 @@ function explanation(why, click) {
       element("h3", "", why.title),
       element("p", "", why.story),
       buttons(why.actions, click),
-      why.others.length > 0 && element("div", "others", "Under other models:", buttons(why.others, click)),
+      why.others.length > 0 && element("div", "others", "Its rank under other models:", buttons(why.others, click)),
     ),
     buttons([{ text: "Close", action: "close" }], click),
   )
