@@ -1,11 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test setup lint
+.PHONY: run lab test setup lint
 
 # make run DATA=path/to/dataset opens your own data.
 run: setup
 	$(BIN)/streamlit run app.py $(if $(DATA),-- "$(DATA)")
+
+lab: setup
+	$(BIN)/jupyter lab notebooks
 
 test: setup
 	$(BIN)/pytest

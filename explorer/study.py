@@ -1,9 +1,9 @@
 """A dataset, its splits and its runs: the one door for the dashboard, the command line and notebooks."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -18,9 +18,12 @@ from explorer.data.split import PROTOCOLS, Split, split_bundles
 from explorer.errors import InputError, some, whole_number
 from explorer.evaluation.inspection import inspect, inspect_pairs
 from explorer.evaluation.metrics import METRICS, Metric
+from explorer.figures.recipe import Kind, Recipe
 from explorer.insight.comparison import Comparison
 from explorer.insight.hyperedges import hyperedge_table
 from explorer.insight.influence import weight_table
+from explorer.insight.picking import Picking, Rule
+from explorer.insight.pins import PinBoard
 from explorer.insight.why import explain
 from explorer.known_datasets import remember
 from explorer.models import MODELS, configure, model_type
@@ -28,12 +31,16 @@ from explorer.models.base import Config
 from explorer.models.own import OwnModel, Scorer
 from explorer.places import workspace_folder
 from explorer.progress import Progress, terminal_bar
+from explorer.tables import write_text
 from explorer.training import own
 from explorer.training.record import PREDICTIONS
 from explorer.training.request import Request
 from explorer.training.run import Run, several
 from explorer.training.seeding import choose_device
 from explorer.training.track import AnyTrack, Track
+
+if TYPE_CHECKING:
+    from explorer.figures.paper.figure import PaperFigure
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +69,7 @@ class Study:
             "protocol": protocol,
             "split_seed": whole_number("The split seed", split_seed, least=0),
             "workspace": self.workspace,
+            "illustrate": self._illustrate,
         }
         self.completion: Track[Split, Audit] = Track("completion", split_bundles, audit_split, **common)
         self.recommendation: Track[PairSplit, PairAudit] = Track(
@@ -272,6 +280,56 @@ class Study:
     def item_weights(self, run: Run | str) -> pd.DataFrame:
         """Every arrow of the run's item graphs: graph, sender, receiver, weight, lift."""
         return weight_table(self._run(run), self.dataset)
+
+    def figure(
+        self,
+        figure: Kind,
+        runs: Iterable[Run | str] = (),
+        bundles: Iterable[str] = (),
+        users: Iterable[str] = (),
+        rule: Rule | None = None,
+        count: int | None = None,
+        seed: int = 0,
+        **options: Any,
+    ) -> "PaperFigure":
+        """A figure for print. What is not named is chosen; `options` are the other fields of a `Recipe`."""
+        names = [self._run(run).name if isinstance(run, Run) else run for run in several(runs)]
+        cases = [
+            *options.pop("cases", ()),
+            *({"bundle": one} for one in several(bundles)),
+            *({"user": one} for one in several(users)),
+        ]
+        return self._make(
+            Recipe.of({"figure": figure, "runs": names, "cases": cases, **options}),
+            Picking(rule, count, seed),
+        )
+
+    def rebuild(self, recipe: str | Path) -> "PaperFigure":
+        """The figure that a recipe file describes."""
+        return self._make(Recipe.read(recipe), Picking())
+
+    def pins(self, task: Task = "completion") -> PinBoard:
+        """The cases that are pinned on the Showcase page: `read()`, `add(pins)`, `remove(pin)`."""
+        return PinBoard(self.track(task))
+
+    def report(self, path: str | Path) -> None:
+        """Write one self-contained HTML file: the audit, leaderboards, cases, graphs and hyperedges."""
+        from explorer.figures.report import report_html  # Matplotlib is slow to import
+
+        write_text(
+            report_html({track.task: track for track in self.tracks()}, self.inspect()),
+            Path(path).expanduser(),
+        )
+
+    def _make(self, recipe: Recipe, picking: Picking) -> "PaperFigure":
+        from explorer.figures.paper.planning import make_figure
+
+        return make_figure({track.task: track for track in self.tracks()}, recipe, picking)
+
+    def _illustrate(self, run: Run, given: Sequence[int], ranks: dict[int, int]) -> bytes:
+        from explorer.figures.paper.figure import answer_picture
+
+        return answer_picture(self.dataset, run, given, ranks)
 
     def _run(self, run: Run | str) -> Run:
         """Looked up by name in any case, so that a run of another split is never read with this one's ids."""

@@ -46,7 +46,11 @@ def latex_text(text: str) -> str:
 
 
 def write_text(text: str, path: Path) -> None:
+    write_bytes(text.encode(), path)
+
+
+def write_bytes(content: bytes, path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file to write.")
     with replacing(path) as draft:
-        draft.write_bytes(text.encode())
+        draft.write_bytes(content)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from test_influence import HEAVY_DECAY
 
 from explorer import Study
-from explorer.figures.influence import lift_text
+from explorer.figures.graph_drawing import lift_text
 
 
 def test_complete_shows_what_python_returns_and_frames_the_hits(browser, sample):

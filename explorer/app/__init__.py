@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from explorer.app import compare, complete, data, hyperedges, influence, recommend
+from explorer.app import compare, complete, data, hyperedges, influence, recommend, showcase
 from explorer.app.current import publish_case
 from explorer.app.session import choose_study
 from explorer.app.text import notice, style_page
@@ -20,6 +20,7 @@ PAGES = {
     "hyperedges": (hyperedges, "workspaces"),
     "recommend": (recommend, "redeem"),
     "compare": (compare, "leaderboard"),
+    "showcase": (showcase, "image"),
     "data": (data, "database"),
 }
 

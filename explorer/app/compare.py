@@ -9,7 +9,8 @@ from explorer.app.compare_grids import behaviour_grid, leaderboard_grid, slice_g
 from explorer.app.controls import number, switch
 from explorer.app.grids import grid
 from explorer.app.picker import LARGEST_K
-from explorer.app.runs import PAGES, require_runs
+from explorer.app.pinning import figure_button
+from explorer.app.runs import PAGES, choose_track, require_runs
 from explorer.app.session import open_study
 from explorer.app.shelves import Click
 from explorer.app.text import heading, notice, section
@@ -28,11 +29,9 @@ HOW_TO_READ = (
 
 def page() -> None:
     study = open_study()
-    tracks = {track.task: track for track in study.tracks()}
-    first = next((task for task, track in tracks.items() if track.runs()), study.completion.task)
     top = st.container()
     with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
-        track = tracks[switch("Task", list(tracks), "task", first) if len(tracks) > 1 else first]
+        track = choose_track(study)
     with top:
         if not require_runs(study, track):
             return
@@ -49,6 +48,7 @@ def page() -> None:
         for label, text, file in (("CSV", comparison.to_csv, "csv"), ("LaTeX", comparison.to_latex, "tex")):
             name = f"leaderboard.{file}"
             st.download_button(label, text, name, icon=":material/download:", on_click="ignore")
+        figure_button("leaderboard")
     _show_leaderboard(comparison)
     if comparison.ranked:
         with st.container(horizontal=True, gap="medium"):
@@ -65,9 +65,8 @@ def _comparison(track: AnyTrack, k: int, metric: Metric, *runs: Run) -> Comparis
 
 def _fits_half(comparison: Comparison) -> bool:
     """Whether a table with a row and a column for each entry fits in half of a wide page."""
-    return len(comparison.ranked) <= 7 and all(
-        len(entry.title) <= 12 for entry in comparison.entries.values()
-    )
+    longest = max(len(entry.title) for entry in comparison.entries.values())
+    return 8 * longest + 76 * len(comparison.ranked) <= 640
 
 
 def _show_leaderboard(comparison: Comparison) -> None:

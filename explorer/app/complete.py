@@ -21,6 +21,7 @@ from explorer.app.current import (
 from explorer.app.grids import grid
 from explorer.app.influence_controls import RUN_KEY
 from explorer.app.picker import bundle_stepper, case_name, search_results, top_k_choice
+from explorer.app.pinning import pin_bundle_button
 from explorer.app.runs import choose_runs, require_runs
 from explorer.app.session import open_study
 from explorer.app.shelves import Card, Click, Shelf, shelves
@@ -70,6 +71,7 @@ def page() -> None:
     count = min(k, missing_items(track.split, case)) if rules.step_by_step else k
     completions = _complete(study, runs if case.seeds else [], case, count, rules)
     with tools:
+        pin_bundle_button(study, case)
         st.download_button(
             "CSV",
             partial(suggestions_csv, study, case, completions),

@@ -10,11 +10,16 @@ from explorer.app.view import view
 Option = TypeVar("Option")
 
 
+def show_value(widget: str, value: object) -> None:
+    """Setting it at every draw would wipe out what the user is typing."""
+    if widget not in st.session_state or st.session_state[widget] != value:
+        st.session_state[widget] = value
+
+
 def mirror(key: str, value: object, then: Callable[[], None] | None = None) -> dict[str, Any]:
     """The arguments that make a widget show the value, and write a change to the view."""
     widget = f"{view().page}_{key}_control"  # on another page it is another widget, which needs the value too
-    if widget not in st.session_state or st.session_state[widget] != value:
-        st.session_state[widget] = value
+    show_value(widget, value)
 
     def changed() -> None:
         view().change(**{key: st.session_state[widget]})

@@ -8,6 +8,7 @@ from explorer.app.session import open_study
 from explorer.app.shelves import Click
 from explorer.app.view import go_to, view
 from explorer.insight.cases import Case, bundle_case, telling_bundle
+from explorer.insight.picking import first_runs
 from explorer.study import Study
 from explorer.training.run import Run
 
@@ -17,7 +18,7 @@ def current_case(study: Study, opening: Callable[[], Case] | None = None) -> Cas
     dataset, current = study.dataset, view()
     bundle = current.read_one("bundle", lambda text: int(dataset.bundle_rows([text])[0]), "the bundle")
     if bundle is None and (current.get("bundle") or not current.read_one("own", bool, "")):
-        case = opening() if opening else _telling_case(study, *study.completion.runs()[:3])
+        case = opening() if opening else _telling_case(study, *first_runs(study.completion.runs())[:3])
         if current.get("bundle"):
             choose_case(case)
         else:

@@ -106,7 +106,7 @@ def _figure(
     dataset = study.dataset
     if modality:
         found = hyperedges(run, dataset, modality)
-        groups = {f"{one.label}: {one.name}".removesuffix(": "): one.items for one in found}
+        groups = {one.title: one.items for one in found}
     else:
         commonest = dataset.items["category"].value_counts().drop("", errors="ignore").index[: len(SERIES)]
         groups = {name: np.flatnonzero(dataset.categories == name) for name in commonest}

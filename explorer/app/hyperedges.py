@@ -12,6 +12,7 @@ from explorer.app.grids import Cell, grid
 from explorer.app.hyperedge_map import show_map
 from explorer.app.hyperedge_overlap import show_overlap
 from explorer.app.picker import bundle_stepper, case_name, search_results
+from explorer.app.pinning import figure_button, pin_bundle_button
 from explorer.app.runs import offer_capable, run_choice
 from explorer.app.session import open_study
 from explorer.app.shelves import Card, Shelf, shelves
@@ -53,10 +54,19 @@ def page() -> None:
         words = search_box("search", label_visibility="collapsed")
         run = run_choice(runs, "hyperedge_run", width=125)
         modalities = hyperedge_modalities(run)
+        pin_bundle_button(study, case)
+        figure_button("hyperedges")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = switch(
-            "Show", [one for one in VIEWS if one != "overlap" or len(modalities) > 1], "show", names=VIEWS
+            "Show",
+            [one for one in VIEWS if one != "overlap" or len(modalities) > 1],
+            "show",
+            names=VIEWS,
+            label_visibility="collapsed",
         )
-        modality = switch("Modality", modalities, "modality", disabled=shown == "overlap")
+        modality = switch(
+            "Modality", modalities, "modality", disabled=shown == "overlap", label_visibility="collapsed"
+        )
     search_results(study, case, words, "add")
     with st.container():
         if shown == "overlap":
@@ -134,7 +144,7 @@ def _gallery(hyperedge: Hyperedge, bundle_share: float) -> Shelf:
     traits = [f"{one.name}: {one.share:.0%} here, {one.overall:.0%} overall" for one in hyperedge.traits]
     strongest = zip(hyperedge.items[:GALLERY].tolist(), hyperedge.shares.tolist(), strict=False)
     return Shelf(
-        f"{hyperedge.label}: {hyperedge.name or ('no clear theme' if size else 'empty')}",
+        hyperedge.title,
         [Card(item, corner=f"{share:.0%}", action="add") for item, share in strongest],
         f"bundle {bundle_share:.0%}" if bundle_share >= 0.05 else "",
         lit=bundle_share >= 0.5,

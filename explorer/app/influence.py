@@ -11,14 +11,15 @@ from explorer.app.influence_controls import RUN_KEY, Choices, influence_of, weig
 from explorer.app.influence_tables import matrix_content, open_item, pair_content
 from explorer.app.influence_text import scope, show_anchor, show_legend, show_warnings
 from explorer.app.picker import bundle_stepper, case_name, search_results
+from explorer.app.pinning import figure_button, pin_bundle_button
 from explorer.app.runs import offer_capable, run_choice
 from explorer.app.session import open_study
 from explorer.app.shelves import draw
 from explorer.app.text import heading, notice, section
-from explorer.figures.graph_layout import WIDTH
+from explorer.figures.graph_layout import SCREEN
 from explorer.figures.influence import influence_figure
 from explorer.insight.cases import Case, bundle_case
-from explorer.insight.influence import edge_weights
+from explorer.insight.influence import graph_runs
 from explorer.insight.influence_graph import InfluenceGraph, best_connected, bundle_graph, item_graph
 from explorer.insight.labels import item_label, item_title
 from explorer.models.capabilities import ShowsInfluence
@@ -34,11 +35,7 @@ HOW_TO_READ = (
 
 def page() -> None:
     study = open_study()
-    # Sub-views first, then prospects: this is BunCa's figure.
-    runs = sorted(
-        filter(edge_weights, study.stored_runs()),
-        key=lambda run: (not (edges := edge_weights(run)[0]).name, edges.view_name != "prospect"),
-    )
+    runs = graph_runs(study.stored_runs())
     if not runs:
         heading(study.completion, TITLE, HOW_TO_READ)
         offer_capable(study, ShowsInfluence, "an item graph")
@@ -47,15 +44,19 @@ def page() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls = st.container(horizontal=True, vertical_alignment="bottom", width="content")
         run = run_choice(runs, RUN_KEY)
+        keep = st.container(horizontal=True, width="content")
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         choices = weight_controls(run)
-    opening = _well_connected(study, runs[0])
+    opening = well_connected(study, runs[0])
     case = current_case(study, lambda: opening)
     with top:
         heading(study.track(run.task), TITLE, HOW_TO_READ)
     with controls:
         bundle_stepper(study, case)
         words = search_box("search", label_visibility="collapsed")
+    with keep:
+        pin_bundle_button(study, case)
+        figure_button("influence")
     search_results(study, case, words, "open")
 
     with st.container():
@@ -69,7 +70,7 @@ def page() -> None:
 
 
 @lru_cache(maxsize=16)
-def _well_connected(study: Study, run: Run) -> Case:
+def well_connected(study: Study, run: Run) -> Case:
     """The bundle to open on in a tab that has none. It stays while the model and the view change."""
     bundle = best_connected(influence_of(run, 0, None, "lift"), study.dataset.bundle_items)
     return bundle_case(study.dataset, study.completion.split, bundle)
@@ -99,7 +100,7 @@ def _show(study: Study, choices: Choices, shown: InfluenceGraph, case: Case) -> 
         show_warnings(choices, case)
     hidden = case.hidden if choices.run.task == "completion" else ()
     with st.container(horizontal=True, gap="medium"):
-        with st.container(width=WIDTH, key="drawing"):
+        with st.container(width=SCREEN.width, key="drawing"):
             if choices.as_matrix:
                 draw("weights", [matrix_content(study.dataset, choices, shown, hidden)], "matrix", open_item)
             else:

@@ -44,7 +44,7 @@ def influence_of(run: Run, graph: int, view: int | None, measure: Measure) -> In
     return Influence(edge_weights(run)[graph], view, measure)
 
 
-def weight_controls(run: Run) -> Choices:
+def weight_controls(run: Run, with_matrix: bool = True) -> Choices:
     graphs = edge_weights(run)
     graph = _choose_graph(graphs)
     weights = _choose_view(graphs[graph])
@@ -59,7 +59,7 @@ def weight_controls(run: Run) -> Choices:
         width=200,
         **mirror(f"least_{measure}", threshold),
     )
-    as_matrix = switch("Show as", ["graph", "matrix"], "show_as") == "matrix"
+    as_matrix = with_matrix and switch("Show as", ["graph", "matrix"], "show_as") == "matrix"
     pairs = number("Pairs (1–15)", "pairs", range(1, 16), 7, width=130, disabled=as_matrix)
     limits = Limits(pairs, threshold=threshold)
     if as_matrix:

@@ -8,7 +8,7 @@ from explorer.app.current import centre_on
 from explorer.app.influence_controls import Choices
 from explorer.app.shelves import Card, Click, describe
 from explorer.data.dataset import Dataset
-from explorer.figures.influence import lift_text, weight_text
+from explorer.figures.graph_drawing import lift_text, weight_text
 from explorer.insight.influence import STRONG_WEIGHT, Arrow, Influence
 from explorer.insight.influence_graph import InfluenceGraph, weight_matrix
 

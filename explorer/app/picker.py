@@ -8,7 +8,7 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from explorer.app.controls import switch, whole_number
+from explorer.app.controls import show_value, switch, whole_number
 from explorer.app.current import choose_bundle, on_item
 from explorer.app.shelves import Card, Shelf, shelves
 from explorer.app.text import counted
@@ -42,7 +42,7 @@ def stepper(
     show: Callable[[int], None],
 ) -> None:
     """Type any id, step through the rows in `stops`, or draw one of them."""
-    key, order = f"{noun}_id", stops.tolist()
+    key, order = f"{view().page}_{noun}_id", stops.tolist()
 
     def typed() -> None:
         try:
@@ -57,7 +57,7 @@ def stepper(
     def draw_one() -> None:
         show(random.choice([row for row in order if row != here] or order))
 
-    st.session_state[key] = "" if here is None else str(ids[here])
+    show_value(key, "" if here is None else str(ids[here]))
     st.text_input(f"{noun.capitalize()} id", key=key, on_change=typed, placeholder="Any id", width=130)
     button = partial(st.button, disabled=not order)
     button("Previous", icon=":material/chevron_left:", on_click=step, args=(-1,))

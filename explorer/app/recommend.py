@@ -11,12 +11,15 @@ from explorer.app.controls import switch
 from explorer.app.current import centre_on, choose_bundle
 from explorer.app.influence_controls import RUN_KEY
 from explorer.app.picker import stepper, top_k_choice
+from explorer.app.pinning import pin_button
 from explorer.app.runs import choose_runs, require_runs
 from explorer.app.session import open_study
 from explorer.app.shelves import Card, Click, Collage, Shelf, shelves
 from explorer.app.text import counted, heading, notice, ranks_text, recall_note
 from explorer.app.view import go_to, view
 from explorer.insight.influence import edge_weights
+from explorer.insight.picking import first_runs
+from explorer.insight.pins import Pin
 from explorer.insight.users import UserCase, recommend_case, telling_user, user_case
 from explorer.study import Study
 from explorer.training.run import Run
@@ -50,7 +53,7 @@ def page() -> None:
         steps, browse = (
             st.container(horizontal=True, vertical_alignment="bottom", width="content") for _ in range(2)
         )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with (tools := st.container(horizontal=True, vertical_alignment="bottom")):
         k = top_k_choice("users_k", default=5)
         live = (
             switch("Candidates", list(CANDIDATES), "candidates", names=CANDIDATES, help=CANDIDATES_HELP)
@@ -62,6 +65,8 @@ def page() -> None:
     case = user_case(track.split, _current_user(study))
     with steps:
         stepper("user", dataset.user_ids, dataset.user_row, browsing.stops, case.user, _choose_user)
+    with tools:
+        pin_button(study, Pin(user=dataset.user_ids[case.user]))
     show_position(browsing, case.user)
     on_click = partial(_on_click, study)
     shelves(dataset, _history(case, live), "user_bundles", on_click, "panels")
@@ -86,7 +91,7 @@ def _current_user(study: Study) -> int:
         view().read("user_picked", str, "")
         return user
     # Where test scores mean nothing, a user picked for hits would mislead.
-    runs = [] if track.audit.unrankable else track.runs()[:3]
+    runs = [] if track.audit.unrankable else first_runs(track.runs())[:3]
     _choose_user(_telling_user(study, *runs))
     view().change(user_picked="hits" if runs else None)
     return _current_user(study)

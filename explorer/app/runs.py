@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from explorer.app.controls import choice
+from explorer.app.controls import choice, show_value, switch
 from explorer.app.text import heading, notice
 from explorer.app.training import is_training, offer_training, show_progress, untrained_models
 from explorer.app.view import go_to, view
+from explorer.insight.picking import first_runs
 from explorer.models import model_type
 from explorer.study import Study
 from explorer.training.run import Run
@@ -64,24 +65,31 @@ def offer_capable(study: Study, capability: type, what: str) -> None:
         )
 
 
+def choose_track(study: Study) -> AnyTrack:
+    """By default the first task that has runs."""
+    tracks = {track.task: track for track in study.tracks()}
+    first = next((task for task, track in tracks.items() if track.runs()), study.completion.task)
+    return tracks[switch("Task", list(tracks), "task", first) if len(tracks) > 1 else first]
+
+
 def choose_runs(study: Study, track: AnyTrack) -> list[Run]:
     """The first run of each model, and each of the user's own, unless the user has chosen otherwise."""
     runs = {run.name: run for run in track.runs()}
-    firsts = {run.family if run.is_own else run.record.model: name for name, run in reversed(runs.items())}
+    firsts = [run.name for run in first_runs(list(runs.values()))]
     (show, hide), current, widget = SHOWN_KEYS[track.task], view(), f"shown_{track.task}_runs"
     linked = show in current.unchecked
     named = [run.name for run in current.read(show, runs.__getitem__, "the run")]
     if linked and named:
-        current.change(**{hide: [name for name in firsts.values() if name not in named]})
+        current.change(**{hide: [name for name in firsts if name not in named]})
     hidden = current.entries.get(hide, [])
-    names = [name for name in runs if name in (*firsts.values(), *named) and name not in hidden]
+    names = [name for name in runs if name in (*firsts, *named) and name not in hidden]
     current.publish(**{show: names})
 
     def remember() -> None:
         chosen = st.session_state[widget]
-        current.change(**{show: chosen, hide: [name for name in firsts.values() if name not in chosen]})
+        current.change(**{show: chosen, hide: [name for name in firsts if name not in chosen]})
 
-    st.session_state[widget] = names
+    show_value(widget, names)
     with st.popover("Models"):
         titles = {name: run.title for name, run in runs.items()}
         st.multiselect(

@@ -4,13 +4,13 @@ import json
 import sys
 from argparse import Namespace
 from itertools import product
-from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
 from explorer.cli.comparison import comparison_text
+from explorer.cli.figures import figure, report
 from explorer.cli.inspection import inspection_text
+from explorer.cli.outputs import Result, spare_the_dataset
 from explorer.cli.own import add_own_models
 from explorer.cli.text import paragraph, table_text
 from explorer.data.dataset import MODALITIES, QUERIES, Task
@@ -19,6 +19,7 @@ from explorer.data.sparse import members, sizes
 from explorer.errors import InputError
 from explorer.evaluation.metrics import CUTOFFS, METRICS
 from explorer.evaluation.shortlist import Rules
+from explorer.figures.recipe import Recipe
 from explorer.models import model_type
 from explorer.study import Study
 from explorer.tables import csv_text, write_text
@@ -27,7 +28,6 @@ from explorer.training.request import Request
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
-Result: TypeAlias = tuple[object, str]
 NO_RUNS = (
     "No runs of this data and split in {workspace}. Train some with `bundle-explorer train DATA`.\n"
     "Runs from before a change to the data, or from another protocol or split seed, are kept but not listed."
@@ -35,6 +35,8 @@ NO_RUNS = (
 
 
 def run_command(options: Namespace) -> None:
+    if getattr(options, "recipe", None) and (recipe := Recipe.read(options.recipe)).protocol:
+        options.protocol, options.split_seed = recipe.protocol, recipe.split_seed or 0
     study = Study(options.data, options.protocol, options.split_seed, options.workspace, options.device)
     add_own_models(study, options.own)
     result, text = COMMANDS[options.command](study, options)
@@ -42,8 +44,8 @@ def run_command(options: Namespace) -> None:
 
 
 def inspect(study: Study, options: Namespace) -> Result:
-    report = study.inspect()
-    return report, f"{study.dataset.label} · {report['protocol']}\n\n{inspection_text(report)}"
+    found = study.inspect()
+    return found, f"{study.dataset.label} · {found['protocol']}\n\n{inspection_text(found)}"
 
 
 def train(study: Study, options: Namespace) -> Result:
@@ -94,7 +96,7 @@ def compare(study: Study, options: Namespace) -> Result:
     comparison = study.compare(options.task, options.k, options.metric)
     if output:
         text = comparison.to_csv() if output.suffix == ".csv" else comparison.to_latex()
-        _spare_the_dataset(study, output, unless_it_starts=text[:10])
+        spare_the_dataset(study, output, unless_it_starts=text[:10])
         write_text(text, output)
     if options.json:
         tables = ("leaderboard", "tests", "slices", "behaviour")
@@ -141,7 +143,7 @@ def predict(study: Study, options: Namespace) -> Result:
     run = _named_run(study, options) or _best(study, next(trained, study.completion.task))
     track = study.track(run.task)
     table = run.predict(options.k)
-    _spare_the_dataset(study, options.output, unless_it_starts=",".join(table.columns))
+    spare_the_dataset(study, options.output, unless_it_starts=",".join(table.columns))
     write_text(csv_text(table), options.output)
     queries = len(track.split.test)
     result = {"run": run.name, "task": run.task, "protocol": track.protocol, "queries": queries}
@@ -181,7 +183,7 @@ def embed(study: Study, options: Namespace) -> Result:
     for modality, features in found.items():
         vectors = features.vectors[features.present]
         if options.output:
-            _spare_the_dataset(study, options.output / f"{modality}.safetensors")
+            spare_the_dataset(study, options.output / f"{modality}.safetensors")
             ids = study.dataset.item_ids[features.present.numpy()]
             write_vectors(options.output / f"{modality}.safetensors", ids.tolist(), vectors)
         counts = {"items": len(vectors), "width": vectors.shape[1], "newly_encoded": features.encoded}
@@ -191,16 +193,22 @@ def embed(study: Study, options: Namespace) -> Result:
 
 COMMANDS = {
     command.__name__: command
-    for command in (inspect, train, runs, evaluate, compare, complete, recommend, predict, export, add, embed)
+    for command in (
+        inspect,
+        train,
+        runs,
+        evaluate,
+        compare,
+        complete,
+        recommend,
+        predict,
+        export,
+        add,
+        embed,
+        figure,
+        report,
+    )
 }
-
-
-def _spare_the_dataset(study: Study, output: Path, unless_it_starts: str = "") -> None:
-    """An output may replace an earlier output, but no file of the dataset."""
-    if output.is_file() and output.resolve().is_relative_to(study.dataset.source):
-        with output.open("rb") as file:
-            if not (unless_it_starts and file.readline().startswith(unless_it_starts.encode())):
-                raise InputError(f"{output} belongs to the dataset, and is not replaced. Name another place.")
 
 
 def _records(table: pd.DataFrame) -> object:

@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from functools import partial
 from pathlib import Path
 
 from explorer.places import SAMPLE
@@ -123,12 +124,53 @@ def build_parser() -> ArgumentParser:
     )
     add.add_argument("--numbered", action="store_true", help="the file has the numbers of `export`, not ids")
 
+    _add_figure_options(
+        command("figure", "a figure for print, with a recipe that draws the same bytes again")
+    )
+
+    report = command("report", "one HTML file with the audit, leaderboard, cases, graphs and hyperedges")
+    report.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
+
     embed = command("embed", "compute photo and text features")
     _add_encoder_options(embed)
     embed.add_argument(
         "-o", "--output", type=Path, metavar="DIR", help="also write them there as ready-made features"
     )
     return parser
+
+
+def _add_figure_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    several = partial(add, nargs="+", action="extend")
+    kinds = ["showcase", "influence", "hyperedges", "leaderboard", "ablation", "sensitivity"]
+    add("kind", nargs="?", choices=kinds, help="what is not named is chosen for you")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help=".pdf, .svg or .png")
+    add(
+        "--recipe",
+        type=Path,
+        metavar="FILE.json",
+        help="draw this again, under its own protocol and split seed",
+    )
+    add("--size", choices=["two-column", "one-column", "slide"], help="default: two-column")
+    add("--task", choices=["completion", "recommendation"], help="default: that of the runs or cases")
+    several("--model", metavar="NAME", help="their runs with default settings")
+    several("--run", metavar="NAME", help="any stored runs")
+    several("--bundle", metavar="ID", help="the cases to show")
+    several("--user", metavar="ID", help="the cases to show, in recommendation")
+    add("--pins", action="store_true", help="show the cases that are pinned in the dashboard")
+    add("--rule", choices=["wins", "typical", "random", "failures"], help="pick the cases (default: wins)")
+    add("--count", type=int, metavar="N", help="how many the rule picks (default: 2)")
+    add("--seed", type=int, metavar="N", help="of the rule's draw (default: 0)")
+    add("--item", metavar="ID", help="draw the influence graph around this item")
+    add("-k", type=int, metavar="N", help="the length of a row, or a chart's cut-off")
+    add("--titles", action="store_true", default=None, help="print titles under photos")
+    several(
+        "--set",
+        type=_setting,
+        default=[],
+        metavar="KEY=VALUE",
+        help="another field of the recipe, such as pairs=5",
+    )
 
 
 def _add_task_option(parser: ArgumentParser) -> None:

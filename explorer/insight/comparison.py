@@ -1,6 +1,7 @@
 """The runs of one split side by side: intervals, paired tests, slices and what they suggest."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -13,7 +14,7 @@ from explorer.errors import InputError, some, whole_number
 from explorer.evaluation.behaviour import Behaviour
 from explorer.evaluation.metrics import METRIC_TITLES, Metric, Values, query_metrics
 from explorer.evaluation.ranking import NO_ITEM
-from explorer.evaluation.significance import ALPHA, estimate, holm
+from explorer.evaluation.significance import ALPHA, Estimate, estimate, holm
 from explorer.insight.latex import leaderboard_latex
 from explorer.tables import csv_text
 from explorer.training.run import Run
@@ -37,7 +38,7 @@ class Entry:
         return self.runs[0].title
 
 
-def entries_of(runs: list[Run]) -> list[Entry]:
+def entries_of(runs: Sequence[Run]) -> list[Entry]:
     """A seed that was trained again under another name starts an entry of its own."""
     found: list[Entry] = []
     for run in runs:
@@ -53,10 +54,12 @@ def entries_of(runs: list[Run]) -> list[Entry]:
 class Comparison:
     """Every figure is a mean over an entry's seeds. It takes one track, so it never mixes splits."""
 
-    def __init__(self, track: AnyTrack, k: int = 20, metric: Metric = "recall") -> None:
+    def __init__(
+        self, track: AnyTrack, k: int = 20, metric: Metric = "recall", runs: Sequence[Run] = ()
+    ) -> None:
         if metric not in METRIC_TITLES:
             raise InputError(f"There is no metric {metric!r}. Choose from {some(METRIC_TITLES)}.")
-        if track.obstacle or not (runs := track.runs()):
+        if track.obstacle or not (runs := runs or track.runs()):
             raise InputError(track.obstacle or f"{track.label} has no {track.task} runs to compare.")
         self.track, self.k, self.metric = track, whole_number("k", k, least=1), metric
         self.entries = {entry.name: entry for entry in entries_of(runs)}
@@ -113,9 +116,8 @@ class Comparison:
     @cached_property
     def tests(self) -> pd.DataFrame:
         """A paired t-test of the metric for each pair, the better entry first, with Holm's correction."""
-        values = {name: self._values(name, self.metric) for name in self.ranked}
         rows = [
-            (name, rival, *vars(estimate(values[name] - values[rival], self.track.clusters)).values())
+            (name, rival, *vars(self.estimate(name, less=rival)).values())
             for name, rival in combinations(self.ranked, 2)
         ]
         table = pd.DataFrame(rows, columns=["run", "rival", "difference", "low", "high", "p"])
@@ -144,6 +146,19 @@ class Comparison:
             shares = [behaviour.measure(np.nonzero(one != NO_ITEM)[0], one[one != NO_ITEM]) for one in lists]
             rows.append({"run": name} | {key: np.mean([one[key] for one in shares]) for key in shares[0]})
         return pd.DataFrame([*rows, {"run": ANSWERS, **behaviour.measure(self._queries, self._answers)}])
+
+    def estimate(self, name: str, less: str | None = None) -> Estimate:
+        """Of an entry's metric, or of its lead over another's."""
+        values = self._values(name, self.metric)
+        if less:
+            return estimate(values - self._values(less, self.metric), self.track.clusters)
+        found = estimate(values, self.track.clusters)
+        return replace(found, low=np.clip(found.low, 0, 1), high=np.clip(found.high, 0, 1))
+
+    def _repr_html_(self) -> str:
+        return self.leaderboard.drop(columns=["dataset"]).to_html(
+            index=False, float_format="{:.3f}".format, na_rep=""
+        )
 
     def _values(self, name: str, metric: Metric) -> Values:
         return np.mean([seed[metric] for seed in self._by_seed[name]], axis=0)

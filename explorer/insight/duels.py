@@ -6,7 +6,6 @@ import numpy as np
 
 from explorer.data.dataset import Queries
 from explorer.data.sparse import Rows, entries, holds, incidence
-from explorer.errors import InputError
 from explorer.evaluation.metrics import query_metrics
 from explorer.evaluation.ranking import NO_ITEM
 from explorer.training.run import Run
@@ -15,17 +14,19 @@ Duel: TypeAlias = Literal["wins", "losses", "disagreements"]
 DUELS: tuple[Duel, ...] = ("wins", "losses", "disagreements")
 
 
+def hit_counts(run: Run, test: Queries, k: int) -> Rows:
+    run.require_depth(k)
+    return np.bincount(entries(test.targets)[0][run.answer_ranks(k) <= k], minlength=len(test))
+
+
 def duel(kind: Duel, run: Run, rival: Run, test: Queries, k: int) -> Rows:
     """Places in `test`, the clearest case first.
 
     A win has more hits in the top k. In a disagreement, the lists share less than half of their places.
     """
-    for one in (run, rival):
-        if one.depth < k:
-            raise InputError(f"{one.title} lists only its top {one.depth}. Choose a K that is no larger.")
+    hits = hit_counts(run, test, k) - hit_counts(rival, test, k)
     queries = entries(test.targets)[0]
     ours, theirs = (one.answer_ranks(k) for one in (run, rival))
-    hits = np.bincount(queries, ours <= k) - np.bincount(queries, theirs <= k)
     gain = query_metrics(ours, queries, k)["ndcg"] - query_metrics(theirs, queries, k)["ndcg"]
     if kind == "disagreements":
         shared = _shared(run.top(k).items, rival.top(k).items, test.targets.shape[1])

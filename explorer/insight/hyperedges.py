@@ -43,6 +43,10 @@ class Hyperedge:
         return " · ".join(trait.name for trait in self.traits)
 
     @property
+    def title(self) -> str:
+        return f"{self.label}: {self.name or ('no clear theme' if len(self.items) else 'empty')}"
+
+    @property
     def sharpness(self) -> float:
         """The mean membership of its items."""
         return float(self.shares.mean()) if len(self.items) else np.nan

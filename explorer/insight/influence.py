@@ -56,6 +56,14 @@ def edge_weights(run: Run) -> list[EdgeWeights]:
     )
 
 
+def graph_runs(runs: Sequence[Run]) -> list[Run]:
+    """Those that have a graph. Sub-views come first, then prospects: this is BunCa's figure."""
+    return sorted(
+        filter(edge_weights, runs),
+        key=lambda run: (not (edges := edge_weights(run)[0]).name, edges.view_name != "prospect"),
+    )
+
+
 def other_seeds(run: Run, runs: Sequence[Run]) -> list[Run]:
     """The runs that differ from this one in their seed alone."""
     return [other for other in runs if other.family == run.family and other.record.seed != run.record.seed]

@@ -22,7 +22,7 @@ def add_model(track: AnyTrack, scorer: Scorer, name: str, seed: int) -> None:
     model = OwnModel(scorer, name, track.task, track.dataset)
     record = _record(track, model.name, name, seed, test=evaluate(model, track.split.test))
     run = Run(None, record, track.task, track.dataset, track.split)
-    run.model = model
+    run.model, run.illustrate = model, track.illustrate
     track.own_models[run.name] = run
 
 

@@ -1,11 +1,11 @@
 """A trained model, spoken to in the user's own ids."""
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,8 +24,12 @@ from explorer.models.base import Model
 from explorer.models.capabilities import ShowsScoreParts
 from explorer.models.own import OwnModel
 from explorer.models.recommender import Recommender
+from explorer.training.pictured import PicturedTable
 from explorer.training.record import Record
 from explorer.training.store import load_model
+
+Illustrate: TypeAlias = Callable[["Run", Sequence[int], dict[int, int]], bytes]
+"""From a run, what it was given, and the rank of each of its answers: a picture."""
 
 KEPT_DEPTH = 50
 DOES = {"completion": "completes partial bundles", "recommendation": "recommends bundles to users"}
@@ -43,6 +47,7 @@ class Run:
         self.model_type = MODELS.get(record.model, OwnModel)
         self._dataset = dataset
         self._split = split
+        self.illustrate: Illustrate | None = None
         self._deepest: tuple[int, TopK, Values] | None = None
 
     def __repr__(self) -> str:
@@ -101,7 +106,16 @@ class Run:
     ) -> pd.DataFrame:
         """The k best items to add to a partial bundle: rank, item_id, title, score."""
         rules = Rules(tuple(map(str, several(categories))), one_per_category, step_by_step)
-        return self.table(self.suggest(tuple(self._dataset.item_rows(several(items)).tolist()), k, rules))
+        seeds = tuple(self._dataset.item_rows(several(items)).tolist())
+        picks = self.suggest(seeds, k, rules)
+        return self._pictured(self.table(picks), seeds, [pick.item for pick in picks])
+
+    def _pictured(self, table: pd.DataFrame, given: Sequence[int], rows: Iterable[int]) -> pd.DataFrame:
+        if self.illustrate is None:
+            return table
+        return PicturedTable.of(
+            table, partial(self.illustrate, self, given, dict(zip(rows, table["rank"], strict=True)))
+        )
 
     def table(self, picks: Sequence[Pick]) -> pd.DataFrame:
         rows = np.array([pick.item for pick in picks], np.int64)
@@ -116,20 +130,21 @@ class Run:
 
     def recommend(self, user: str, k: int = 10) -> pd.DataFrame:
         """The k best bundles that the user does not have yet: rank, bundle_id, score."""
-        users = np.array([self._known_user(user)])
+        users = np.array([self.known_user(user)])
         top = top_k(self.model, self._dataset.user_bundles[users], k, users)
         rows = top.items[top.items != NO_ITEM]
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "rank": np.arange(1, len(rows) + 1),
                 "bundle_id": self._dataset.bundle_ids[rows],
                 "score": top.scores[top.items != NO_ITEM],
             }
         )
+        return self._pictured(table, self._dataset.user_bundles[users].indices.tolist(), rows.tolist())
 
     def score_parts(self, user: str, bundles: Iterable[str]) -> pd.DataFrame:
         """A row for each bundle: bundle_id, the parts of its score for this user, and their sum, score."""
-        row = self._known_user(user)
+        row = self.known_user(user)
         if not isinstance(self.model, ShowsScoreParts):
             raise InputError(f"The scores of {self.title} have no parts.")
         rows = self._dataset.bundle_rows(several(bundles))
@@ -192,6 +207,10 @@ class Run:
         if self.task != task:
             raise InputError(f"{self.title} {DOES[self.task]}. Choose a model that {DOES[task]}.")
 
+    def require_depth(self, k: int) -> None:
+        if self.depth < k:
+            raise InputError(f"{self.title} lists only its top {self.depth}. Choose a K that is no larger.")
+
     @cached_property
     def known_users(self) -> NDArray[np.bool_]:
         """For each user, whether this recommender had anything of theirs to learn from."""
@@ -199,7 +218,7 @@ class Run:
             return self.model_type.known_users(self._split.view)
         return np.ones(len(self._dataset.user_ids), bool)
 
-    def _known_user(self, user: str) -> int:
+    def known_user(self, user: str) -> int:
         self.require("recommendation")
         row = self._dataset.user_row(user)
         if not self.known_users[row]:
@@ -210,6 +229,6 @@ class Run:
         return row
 
 
-def several(ids: Iterable[str]) -> Iterable[object]:
+def several(ids: object) -> Iterable[Any]:
     """One id given alone is not taken for its letters."""
-    return [ids] if isinstance(ids, str) or not np.iterable(ids) else ids
+    return [ids] if isinstance(ids, str) or not isinstance(ids, Iterable) else ids

@@ -25,7 +25,7 @@ from explorer.training.listed_run import ListedRun
 from explorer.training.loop import fit
 from explorer.training.record import PREDICTIONS, Record
 from explorer.training.request import Request
-from explorer.training.run import Run
+from explorer.training.run import Illustrate, Run
 from explorer.training.store import RunStore
 
 SplitType = TypeVar("SplitType", Split, PairSplit)
@@ -46,14 +46,16 @@ class Track(Generic[SplitType, AuditType]):
         protocol: str,
         split_seed: int,
         workspace: Path,
+        illustrate: Illustrate,
     ) -> None:
         self.task = task
         self.dataset = dataset
         self._make_split: Callable[[], SplitType] = lambda: make_split(dataset, protocol, split_seed)
         self._make_audit: Callable[[], AuditType] = lambda: make_audit(dataset, self.split)
         self._features = features
-        self._split_seed = split_seed
-        self._workspace = workspace
+        self.split_seed = split_seed
+        self.workspace = workspace
+        self.illustrate = illustrate
         self._opened: dict[tuple[Path, datetime], Run] = {}
         self.own_models: dict[str, Run] = {}
         """The user's Python objects. Nothing is pickled, so they last as long as the study."""
@@ -68,7 +70,7 @@ class Track(Generic[SplitType, AuditType]):
 
     @cached_property
     def store(self) -> RunStore:
-        return RunStore(self._workspace, self.task, self._features.fingerprint, self.split.fingerprint)
+        return RunStore(self.workspace, self.task, self._features.fingerprint, self.split.fingerprint)
 
     @property
     def protocol(self) -> str:
@@ -107,6 +109,7 @@ class Track(Generic[SplitType, AuditType]):
     def _open(self, folder: Path, record: Record) -> Run:
         kind = ListedRun if record.model == PREDICTIONS else Run
         run = kind(folder, record, self.task, self.dataset, self.split)
+        run.illustrate = self.illustrate
         return self._opened.setdefault((folder, record.created), run)
 
     @cached_property
@@ -125,7 +128,7 @@ class Track(Generic[SplitType, AuditType]):
             dataset=self.dataset.label,
             source=str(self.dataset.source),
             protocol=self.protocol,
-            split_seed=self._split_seed,
+            split_seed=self.split_seed,
             data_fingerprint=self._features.fingerprint,
             split_fingerprint=self.split.fingerprint,
             created=datetime.now(UTC),

@@ -1,0 +1,18 @@
+"""What a command gives back, and where it may write."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+from explorer.errors import InputError
+from explorer.study import Study
+
+Result: TypeAlias = tuple[object, str]
+"""For --json, and for reading."""
+
+
+def spare_the_dataset(study: Study, output: Path, unless_it_starts: str = "") -> None:
+    """An output may replace an earlier output, but no file of the dataset."""
+    if output.is_file() and output.resolve().is_relative_to(study.dataset.source):
+        with output.open("rb") as file:
+            if not (unless_it_starts and file.readline().startswith(unless_it_starts.encode())):
+                raise InputError(f"{output} belongs to the dataset, and is not replaced. Name another place.")

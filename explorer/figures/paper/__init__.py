@@ -1,0 +1,1 @@
+"""Figures for print. Each is laid out as a `Sheet` of marks, which Matplotlib then paints."""
