@@ -28,12 +28,11 @@ from explorer.insight.why import explain
 from explorer.known_datasets import remember
 from explorer.models import MODELS, configure, model_type
 from explorer.models.base import Config
-from explorer.models.own import OwnModel, Scorer
+from explorer.models.own import Scorer
 from explorer.places import workspace_folder
 from explorer.progress import Progress, terminal_bar
 from explorer.tables import write_text
 from explorer.training import own
-from explorer.training.record import PREDICTIONS
 from explorer.training.request import Request
 from explorer.training.run import Run, several
 from explorer.training.seeding import choose_device
@@ -159,9 +158,7 @@ class Study:
 
     def add_model(self, model: Scorer, name: str, task: Task = "completion", seed: int = 0) -> Run:
         """Evaluate an object with a `score` method, and list it with the runs for as long as this study."""
-        track = self._room_for_own(name, task, seed, OwnModel.name)
-        own.add_model(track, model, name, seed)
-        return self.run(own.own_run_name(name, seed))
+        return self.run(own.add_model(self._usable(task), model, name, seed, self.stored_runs()))
 
     def add_predictions(
         self,
@@ -174,21 +171,12 @@ class Study:
         """Evaluate and store a file in `predict`'s format. If `numbered`, it uses the numbers of `export`."""
         if not isinstance(file, str | Path):
             raise InputError("Name a CSV file of predictions. Save a table with `to_csv(path, index=False)`.")
-        name = Path(file).stem if name is None else name
-        track = self._room_for_own(name, task, seed, PREDICTIONS)
-        own.add_predictions(track, Path(file).expanduser(), name, seed, numbered)
+        track, path = self._usable(task), Path(file).expanduser()
+        name = own.add_predictions(
+            track, path, path.stem if name is None else name, seed, numbered, self.stored_runs()
+        )
         remember(self.workspace, self._path)
-        return self.run(own.own_run_name(name, seed))
-
-    def _room_for_own(self, name: str, task: Task, seed: int, kind: str) -> AnyTrack:
-        track = self._usable(task)
-        if not isinstance(name, str) or not name.strip():
-            raise InputError("A run's name cannot be empty.")
-        wanted = own.own_run_name(name, whole_number("The seed", seed, least=0))
-        taken = [run.name for run in self.stored_runs() if (run.record.model, run.task) != (kind, task)]
-        if wanted in taken or any(name in (model.name, model.title) for model in MODELS.values()):
-            raise InputError(f"{wanted!r} is the name of another run or model. Choose another name.")
-        return track
+        return self.run(name)
 
     def _usable(self, task: Task) -> AnyTrack:
         track = self.track(task)
@@ -202,13 +190,9 @@ class Study:
 
     def export(self, folder: str | Path, task: Task = "completion", features: bool = True) -> None:
         """Write the task's split to a new folder, in the CLHE or the CrossCBR layout, with its id maps."""
-        split, folder = self._usable(task).split, Path(folder).expanduser().resolve()
-        with export.new_folder(folder) as draft:
-            export.write_id_maps(draft, self.dataset)
-            if task == "completion":
-                export.write_clhe(draft, self.dataset, split, self.embed() if features else {})
-            else:
-                export.write_crosscbr(draft, folder.name, split)
+        split = self._usable(task).split
+        vectors = self.embed if features else dict
+        export.write_split(Path(folder).expanduser().resolve(), self.dataset, split, vectors)
 
     def stored_runs(self, task: Task | None = None) -> list[Run]:
         return [run for track in self.tracks(task) for run in track.runs()]

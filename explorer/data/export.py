@@ -3,7 +3,7 @@
 import json
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -40,27 +40,42 @@ def training_tables(dataset: Dataset, split: Split | PairSplit) -> dict[str, pd.
     }
 
 
+def write_split(
+    folder: Path,
+    dataset: Dataset,
+    split: Split | PairSplit,
+    features: Callable[[], Mapping[Modality, Features]],
+) -> None:
+    """`features` may take long, and is called only once the folder is known to be free."""
+    with _new_folder(folder) as draft:
+        _write_id_maps(draft, dataset)
+        if isinstance(split, Split):
+            _write_clhe(draft, dataset, split, features())
+        else:
+            _write_crosscbr(draft, folder.name, split)
+
+
 @contextmanager
-def new_folder(folder: Path) -> Iterator[Path]:
+def _new_folder(folder: Path) -> Iterator[Path]:
     """Yield a draft to fill, which becomes the folder once it is complete."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and is not an empty folder. Name a new one.")
-    draft = folder.resolve().with_name(f".{uuid.uuid4().hex}.draft")
+    draft = folder.with_name(f".{uuid.uuid4().hex}.draft")
     draft.mkdir(parents=True)
     try:
         yield draft
-        draft.replace(folder.resolve())
+        draft.replace(folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def write_id_maps(folder: Path, dataset: Dataset) -> None:
+def _write_id_maps(folder: Path, dataset: Dataset) -> None:
     for noun, ids in (("item", dataset.item_ids), ("bundle", dataset.bundle_ids), ("user", dataset.user_ids)):
         table = pd.DataFrame({"number": np.arange(len(ids)), f"{noun}_id": ids})
         write_text(csv_text(table), folder / f"{noun}_ids.csv")
 
 
-def write_clhe(folder: Path, dataset: Dataset, split: Split, features: Mapping[Modality, Features]) -> None:
+def _write_clhe(folder: Path, dataset: Dataset, split: Split, features: Mapping[Modality, Features]) -> None:
     users, (bundles, items) = len(dataset.user_ids), dataset.bundle_items.shape
     write_text(json.dumps({"#U": users, "#B": bundles, "#I": items}), folder / "count.json")
     _write_lists(folder / "bi_train.txt", split.train_rows, split.train)
@@ -74,7 +89,7 @@ def write_clhe(folder: Path, dataset: Dataset, split: Split, features: Mapping[M
         torch.save(one.vectors.clone(), folder / FEATURE_FILES[modality])
 
 
-def write_crosscbr(folder: Path, name: str, split: PairSplit) -> None:
+def _write_crosscbr(folder: Path, name: str, split: PairSplit) -> None:
     """CrossCBR's code looks for a size file that is named after the folder."""
     counts = split.history.shape[0], *split.bundle_items.shape
     write_text("\t".join(map(str, counts)) + "\n", folder / f"{name}_data_size.txt")

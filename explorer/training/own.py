@@ -1,49 +1,58 @@
 """Users' own models join a track: as a Python object, or as a file of predictions."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from explorer.errors import InputError
+from explorer.errors import InputError, whole_number
 from explorer.evaluation.metrics import evaluate, mean_metrics
 from explorer.evaluation.predictions import read_predictions
+from explorer.models import MODELS
 from explorer.models.own import OwnModel, Scorer
 from explorer.training.record import PREDICTIONS, Record
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
 
-def own_run_name(name: str, seed: int) -> str:
-    return name + f"-seed{seed}" * bool(seed)
-
-
-def add_model(track: AnyTrack, scorer: Scorer, name: str, seed: int) -> None:
+def add_model(track: AnyTrack, scorer: Scorer, name: str, seed: int, others: Sequence[Run]) -> str:
+    """Returns the run's name. It replaces an earlier object of that name, as when a cell is run again."""
+    record = _record(track, OwnModel.name, name, seed, others)
     model = OwnModel(scorer, name, track.task, track.dataset)
-    record = _record(track, model.name, name, seed, test=evaluate(model, track.split.test))
+    record.test = evaluate(model, track.split.test)
     run = Run(None, record, track.task, track.dataset, track.split)
     run.model, run.illustrate = model, track.illustrate
     track.own_models[run.name] = run
+    return run.name
 
 
-def add_predictions(track: AnyTrack, path: Path, name: str, seed: int, numbered: bool) -> None:
-    test = track.split.test
+def add_predictions(
+    track: AnyTrack, path: Path, name: str, seed: int, numbered: bool, others: Sequence[Run]
+) -> str:
+    """Returns the run's name. The same lists under the same name are stored once."""
+    record, test = _record(track, PREDICTIONS, name, seed, others), track.split.test
     found = read_predictions(path, track.task, track.dataset, test, numbered)
-    for run in track.runs():
-        if run.name == own_run_name(name, seed):
-            if run.depth == found.depth and np.array_equal(run.top(found.depth).items, found.lists.items):
-                return
-            where = f", or delete {run.folder}" * bool(run.folder)
-            raise InputError(
-                f"A run called {run.name!r} holds other predictions. Choose another name{where}."
-            )
-    metrics = mean_metrics(found.lists.items, test.targets, found.depth)
-    record = _record(track, PREDICTIONS, name, seed, test=metrics, facts={"depth": found.depth})
-    lists = {part: torch.from_numpy(array) for part, array in vars(found.lists).items()}
-    track.store.save(record, {}, lists, track.dataset)
+    if not (earlier := next((run for run in others if run.name == record.name), None)):
+        record.test = mean_metrics(found.lists.items, test.targets, found.depth)
+        record.facts = {"depth": found.depth}
+        lists = {part: torch.from_numpy(array) for part, array in vars(found.lists).items()}
+        track.store.save(record, {}, lists, track.dataset)
+    elif earlier.depth != found.depth or not np.array_equal(
+        earlier.top(found.depth).items, found.lists.items
+    ):
+        raise InputError(
+            f"{earlier.name!r} holds other predictions. Choose another name, or delete {earlier.folder}."
+        )
+    return record.name
 
 
-def _record(track: AnyTrack, kind: str, name: str, seed: int, **results: object) -> Record:
-    return track.record(
-        name=own_run_name(name, seed), model=kind, seed=seed, settings={"name": name}, **results
-    )
+def _record(track: AnyTrack, kind: str, name: str, seed: int, others: Sequence[Run]) -> Record:
+    """With no results yet."""
+    if not isinstance(name, str) or not name.strip():
+        raise InputError("A run's name cannot be empty.")
+    wanted = name + f"-seed{seed}" * bool(whole_number("The seed", seed, least=0))
+    taken = [run.name for run in others if (run.record.model, run.task) != (kind, track.task)]
+    if wanted in taken or any(name in (model.name, model.title) for model in MODELS.values()):
+        raise InputError(f"{wanted!r} is the name of another run or model. Choose another name.")
+    return track.record(name=wanted, model=kind, seed=seed, settings={"name": name}, test={})
