@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from explorer import InputError, Study
+from explorer.data.photos import open_photo
 from explorer.figures.paper import fonts
 from explorer.figures.paper.sheet import Photo, Shape, Text
 from explorer.figures.recipe import SIZE_NAMES
@@ -222,6 +223,25 @@ def test_chinese_prints_or_the_font_is_named(write, monkeypatch):
     monkeypatch.setattr(fonts, "family_of", lambda letter: fonts.MAIN if letter.isascii() else None)
     with pytest.raises(InputError, match="Install WenQuanYi Micro Hei"):
         study.figure("showcase")
+
+
+@pytest.mark.parametrize("size", SIZE_NAMES)
+def test_long_run_names_print_whole(shop, size):
+    study = Study(shop)
+    names = [f"GraphTransformer_large_contrastive_lr1e-3_temp0.2_v{n}" for n in (0, 1)]
+    for damping, name in enumerate(names):
+        study.train("itemknn", name=name, seed_damping=damping)
+    for figure in (
+        study.figure("showcase", names, rule="random", size=size),
+        study.figure("leaderboard", names, size=size),
+    ):
+        assert_legible(figure)
+        assert all(name in "".join(svg_texts(figure)) for name in names)
+
+
+def test_a_16_bit_photo_keeps_its_shades(tmp_path):
+    Image.fromarray(np.full((4, 4), 20_000, np.uint16)).save(tmp_path / "grey.png")
+    assert open_photo(tmp_path / "grey.png").getpixel((0, 0)) == (78, 78, 78)
 
 
 def test_what_cannot_fit_is_refused_and_not_shrunk(wardrobe):

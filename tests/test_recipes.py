@@ -68,7 +68,12 @@ def test_a_recipe_brings_its_split_and_is_refused_elsewhere(shop_copy, tmp_path,
     recipe = figure.with_name("board.svg.json")
     fields = json.loads(recipe.read_text())
     recipe.write_text(json.dumps(fields | {"k": 3}))
-    assert (main(again), "differs from the file" in caplog.text) == (0, True)
+    assert (main([*again[:-1], str(figure)]), "not replaced" in capsys.readouterr().err) == (2, True)
+    assert figure.read_bytes() == (tmp_path / "again.svg").read_bytes()
+    assert (main([*again[:-1], str(tmp_path / "new.svg")]), "differs from the file" in caplog.text) == (
+        0,
+        True,
+    )
     for change, cause in (
         ({"fingerprint": "0"}, "other data"),
         ({"format_version": 99}, "newer"),
@@ -89,6 +94,8 @@ def test_a_recipe_brings_its_split_and_is_refused_elsewhere(shop_copy, tmp_path,
         ("showcase --pins -o out.pdf", "is pinned"),
         ("influence --model clhe -o out.pdf", "No chosen run"),
         ("influence --set graph=XY -o out.pdf", "no sub-view 'XY'"),
+        ("influence --titles -o out.pdf", "no option 'titles'"),
+        ("hyperedges --rule wins -o out.pdf", "showcase figure only"),
         ("ablation -o out.pdf", "runs of it with other settings"),
     ],
 )
@@ -118,6 +125,31 @@ def test_rules_pick_what_they_say_and_the_caption_says_how_common_it_is(study):
     assert ours[figure("failures")[0]] == 0
     assert ours[figure("typical")[0]] == np.median(list(ours.values()))
     assert len({figure("random", seed=seed)[0] for seed in range(5)}) > 1
+
+
+def test_a_caption_gives_each_lead_its_own_rarity_and_owns_up_to_training_and_edits(study):
+    ours, theirs = (hits_by_bundle(study, run, 10) for run in ("ramen", "popularity"))
+    by_lead = {ours[bundle] - theirs[bundle]: bundle for bundle in ours}
+    trained_on = study.training_data()["bundles"]["bundle_id"][0]
+    cases = [{"bundle": by_lead[1]}, {"bundle": by_lead[2]}, {"bundle": trained_on, "add": ["i89"]}]
+    caption = study.figure("showcase", ["ramen", "popularity"], cases=cases).caption
+    assert re.search(r"1 or more, as in \(a\), occurs in .* 2 or more, as in \(b\), occurs in", caption)
+    assert "(c) is a training bundle" in caption
+    assert "(c) was edited" in caption
+
+
+def test_a_chart_takes_every_seed_of_a_named_model_and_its_recipe_keeps_them(study, tmp_path):
+    study.train("mpcnet", seed=1)
+    recipe = study.figure("leaderboard", ["mpcnet"]).save(tmp_path / "board.svg")
+    study.train("mpcnet", seed=2)
+    assert study.rebuild(recipe).recipe.runs == ("mpcnet", "mpcnet-seed1")
+
+
+def test_a_short_file_of_predictions_does_not_block_the_default_figure(study, tmp_path):
+    study.run("ramen").predict(3).to_csv(tmp_path / "short.csv", index=False)
+    study.add_predictions(tmp_path / "short.csv")
+    assert study.figure("showcase").recipe.runs[:2] == ("ramen", "clhe")
+    assert study.figure("showcase", ["short", "clhe"]).recipe.k == 3
 
 
 def test_pins_keep_their_order_and_edits_across_studies(study):

@@ -71,7 +71,9 @@ def _show(figure: "PaperFigure", picture: bytes, format: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         download = partial(st.download_button, icon=":material/download:", on_click="ignore")
         download(f"Download {FORMATS[format]}", partial(figure.file, format), name, type="primary")
-        rebuild = f"`bundle-explorer figure DATA --recipe {name}.json -o {name}` draws the same bytes."
+        rebuild = (
+            f"`bundle-explorer figure DATA --recipe {name}.json -o again.{format}` draws the same bytes."
+        )
         download("Recipe", partial(figure.recipe_json, format), f"{name}.json", help=rebuild)
     st.image(
         picture, width=PREVIEW_PIXELS[figure.recipe.size], alt=f"Preview of the {figure.recipe.figure} figure"

@@ -13,7 +13,7 @@ from explorer.app.shelves import Card, Click, Collage, Shelf, shelves
 from explorer.app.text import notice
 from explorer.app.view import go_to, view
 from explorer.errors import InputError
-from explorer.insight.picking import RULES, pick_cases, showcase_runs, usual_rule
+from explorer.insight.picking import RULES, pick_cases, showcase_runs, usual_k, usual_rule
 from explorer.insight.pins import Pin
 from explorer.insight.users import user_case
 from explorer.study import Study
@@ -35,9 +35,7 @@ def case_controls(study: Study) -> dict[str, Any]:
     runs, board = _choose_runs(track), study.pins(track.task)
     pins, small = pins_of(board), view().get("size") in ("one-column", "slide")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        k = number(
-            "Top K", "figure_k", range(1, 21), 5 if small or track.task == "recommendation" else 10, width=130
-        )
+        k = number("Top K", "figure_k", range(1, 21), usual_k(track, runs, not small), width=130)
         titles = track.task == "completion" and toggle(
             "Titles", "titles", "Print each photo's title under it."
         )

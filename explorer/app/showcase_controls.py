@@ -40,7 +40,7 @@ def influence_controls(study: Study) -> dict[str, Any]:
             st.button("Back to the bundle", on_click=centre_on, args=(None,))
     return {
         "runs": [choices.run.name],
-        "cases": cases,
+        "cases": [] if item else cases,
         "item": item,
         "partner": item and partner,
         "graph": choices.edges.name or None,

@@ -16,7 +16,10 @@ def open_photo(path: Path, at_least: int = 448) -> Image.Image | None:
     try:
         with Image.open(path, formats=FORMATS) as stored:
             stored.draft("RGB", (at_least, at_least))
-            photo = ImageOps.exif_transpose(stored).convert("RGBA")
+            photo = ImageOps.exif_transpose(stored)
+            if photo.mode.startswith("I;16"):  # Pillow would clip it to white
+                photo = Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
+            photo = photo.convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
     return Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo).convert("RGB")

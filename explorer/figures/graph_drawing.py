@@ -55,7 +55,7 @@ class Drawing:
         """Whether no label covers another, a photo or an arrowhead, and no arrow runs under a photo."""
         if not self.arrows:
             return True
-        label, tile = self.canvas.label, self.canvas.node * (1 + 1j)
+        label, tile = self.canvas.label + 4, self.canvas.node * (1 + 1j)
         places = np.array([node.place for node in self.nodes])
         labels = np.array([arrow.label for arrow in self.arrows])
         tips = np.array([arrow.head[:3].mean() for arrow in self.arrows])

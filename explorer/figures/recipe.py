@@ -17,12 +17,20 @@ Kind: TypeAlias = Literal["showcase", "influence", "hyperedges", "leaderboard", 
 SizeName: TypeAlias = Literal["two-column", "one-column", "slide"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 SIZE_NAMES: tuple[SizeName, ...] = get_args(SizeName)
+OPTIONS: dict[Kind, set[str]] = {
+    "showcase": {"cases", "k", "titles"},
+    "influence": {"cases", "item", "partner", "graph", "weights", "measure", "pairs", "threshold"},
+    "hyperedges": {"cases", "k", "titles", "modality"},
+    "leaderboard": {"k", "metric"},
+    "ablation": {"k", "metric", "model"},
+    "sensitivity": {"k", "metric", "model", "setting"},
+}
 
 
 class Recipe(BaseModel):
     """What is left open is filled in before drawing, so a stored recipe depends on no default."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
     format_version: int = FORMAT_VERSION
     figure: Kind
@@ -69,6 +77,13 @@ class Recipe(BaseModel):
     @classmethod
     def read(cls, path: str | Path) -> Self:
         return cls.of(read_json_object(Path(path).expanduser()), f"The recipe {path}")
+
+    def check_options(self) -> None:
+        for name in set().union(*OPTIONS.values()) - OPTIONS[self.figure]:
+            if getattr(self, name) != Recipe.model_fields[name].default:
+                raise InputError(f"The {self.figure} figure has no option {name!r}.")
+        if self.item and self.cases:
+            raise InputError("Name a bundle or an item, not both.")
 
     def filled(self, **defaults: object) -> Self:
         return self.model_copy(

@@ -15,6 +15,7 @@ from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
 Rule: TypeAlias = Literal["wins", "typical", "random", "failures"]
+USUAL_K = 10
 RULES: tuple[Rule, ...] = get_args(Rule)
 
 
@@ -39,9 +40,13 @@ def usual_rule(track: AnyTrack, runs: Sequence[Run], k: int) -> Rule:
     return "wins" if fair and len(duel("wins", runs[0], runs[1], track.split.test, k)) else "random"
 
 
+def usual_k(track: AnyTrack, runs: Sequence[Run], wide: bool) -> int:
+    return int(min(USUAL_K if wide and track.task == "completion" else 5, *(run.depth for run in runs)))
+
+
 def showcase_runs(runs: Sequence[Run]) -> list[Run]:
     """The first two models, and the best on validation, lest a strong baseline be left out."""
-    models = first_runs(runs)
+    models = first_runs([run for run in runs if run.depth >= USUAL_K] or runs)
     best = sorted((run for run in models if not run.is_own), key=lambda run: -merit(run.record.valid))
     return list(dict.fromkeys([*models[:2], *best[:1]]))
 

@@ -25,12 +25,15 @@ ROLES = {
 
 @dataclass(frozen=True)
 class Panel:
+    letter: str
     name: str
     given: Sequence[int]
     answers: Sequence[int]
     rows: dict[Run, list[Pick]]
     as_tested: bool
     """Whether it is a test query as it was cut, and so one of those that the metrics count."""
+    added: Sequence[int] = ()
+    remark: str = ""
 
     def hits(self, run: Run) -> int:
         return sum(pick.item in self.answers for pick in self.rows[run])
@@ -52,20 +55,28 @@ def _panel(track: AnyTrack, runs: Sequence[Run], pin: Pin, letter: str, k: int) 
         for run in runs:
             run.known_user(pin.user)
         rows = {run: run.rank(user.train, user.user).best(k) for run in runs}
-        return Panel(f"{letter} {pin.name}", user.train, user.test, rows, bool(user.test))
+        return Panel(letter, pin.name, user.train, user.test, rows, bool(user.test))
     case = pin.case(track.dataset, track.split)
     name = pin.name if case.bundle is None else f"{case.part.capitalize()} b{pin.name[1:]}"
     rows = {run: run.rank(case.seeds, case.bundle).best(k) for run in runs}
-    return Panel(f"{letter} {name}", case.seeds, case.hidden, rows, case.part == "test" and not case.edited)
+    remarks = [
+        f"{letter} is a training bundle, which the models have seen." * (case.part == "training"),
+        f"{letter} is a validation bundle, which helped to choose their settings."
+        * (case.part == "validation"),
+        f"{letter} was edited: {len(case.added)} added (+), {len(case.dropped)} removed."
+        * (case.edited and case.part != "own"),
+    ]
+    as_tested, added = case.part == "test" and not case.edited, case.added * (case.part != "own")
+    return Panel(
+        letter, name, case.seeds, case.hidden, rows, as_tested, added, " ".join(filter(None, remarks))
+    )
 
 
 def showcase_caption(track: AnyTrack, pins: Sequence[Pin], shown: Sequence[Panel], k: int) -> str:
     """How the cases were chosen, and what the runs do on the whole test part."""
     runs, test = list(shown[0].rows), track.split.test
-    sentences = [
-        f"Top-{k} {'completions' if track.task == 'completion' else 'recommendations'}, with hits framed "
-        "and ticked."
-    ]
+    ticked = ", with hits framed and ticked" * any(panel.answers for panel in shown)
+    sentences = [f"Top-{k} {'completions' if track.task == 'completion' else 'recommendations'}{ticked}."]
     for chosen, group in groupby(zip(ascii_lowercase, pins, strict=False), lambda one: one[1].chosen):
         letters = [f"({letter})" for letter, _ in group]
         sentences.append(
@@ -73,6 +84,7 @@ def showcase_caption(track: AnyTrack, pins: Sequence[Pin], shown: Sequence[Panel
             if len(letters) == 1
             else f"Cases {letters[0]} {'and' if len(letters) == 2 else 'to'} {letters[-1]} are {chosen}."
         )
+    sentences += [panel.remark for panel in shown if panel.remark]
     if track.audit.unrankable:
         return " ".join(
             [*sentences, "This split cannot rank recommenders, so these cases show no model to be better."]
@@ -89,11 +101,10 @@ def showcase_caption(track: AnyTrack, pins: Sequence[Pin], shown: Sequence[Panel
         f"{runs[0].title} has more hits than {runs[1].title} on {_share(lead > 0)} of them, and fewer on "
         f"{_share(lead < 0)}."
     )
-    leads = [panel.hits(runs[0]) - panel.hits(runs[1]) for panel in shown if panel.as_tested]
-    if (least := min((one for one in leads if one > 0), default=0)) > 0:
-        sentences.append(
-            f"A lead of {least} or more, as in its wins here, occurs in {_share(lead >= least)}."
-        )
+    leads = {panel.letter: panel.hits(runs[0]) - panel.hits(runs[1]) for panel in shown if panel.as_tested}
+    for least in sorted({one for one in leads.values() if one > 0}):
+        where = " and ".join(letter for letter, one in leads.items() if one == least)
+        sentences.append(f"A lead of {least} or more, as in {where}, occurs in {_share(lead >= least)}.")
     return " ".join(sentences)
 
 

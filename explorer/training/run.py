@@ -60,7 +60,12 @@ class Run:
 
     @property
     def description(self) -> str:
-        return self.model_type.summary
+        changed = ", ".join(f"{key}={value}" for key, value in self.record.settings.items())
+        return (
+            f"{self.model_type.title} with {changed}"
+            if changed and not self.is_own
+            else self.model_type.summary
+        )
 
     @property
     def depth(self) -> float:

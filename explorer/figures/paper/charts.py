@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from explorer.figures.paper.fonts import printable, width
+from explorer.figures.paper.fonts import printable, width, wrap
 from explorer.figures.paper.sheet import BLACK, GREY, NORMAL, SMALL, WHITE, Box, Sheet, Size
 from explorer.figures.paper.tiles import GREEN, LINE
 from explorer.insight.variants import Point
@@ -21,6 +21,7 @@ def interval_sheet(
     sheet = Sheet(size)
     left = min(0.38 * sheet.width, max(width(printable(point.label), NORMAL) for point in points)) + 8
     step = min(26.0 if size.zoom > 1 else 18.0, max(10.0, (sheet.room - 50) / len(points)))
+    step = max(step, 8.7 * max(len(wrap(point.label, left - 7.9, NORMAL, 5)) for point in points))
     plot = Box(left, 0, sheet.width - left - FIGURES - 6, step * len(points))
     ticks = _ticks([0, *_reach(points)], 4 if size.width < 300 else 7)
     lowest, highest = min(ticks), max(ticks)

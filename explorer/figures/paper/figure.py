@@ -74,6 +74,11 @@ class PaperFigure:
         path = Path(path).expanduser()
         format = path.suffix.lower().removeprefix(".")
         if self.is_as_recorded(format) is False:
+            if path.exists() or recipe_path(path).exists():
+                raise InputError(
+                    f"The figure differs from the one that its recipe records, so {path} and its recipe are "
+                    "not replaced. Name a new file."
+                )
             logger.warning(
                 "%s differs from the file that the recipe came with, which was made with %s. A run, a "
                 "photo, a "

@@ -21,7 +21,7 @@ MAIN = "DejaVu Sans"
 PREFERRED = ("WenQuanYi Micro Hei", "Microsoft YaHei", "Noto Sans SC", "Noto Sans CJK SC", "PingFang SC")
 """For Chinese. Those with TrueType outlines come first."""
 CJK = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
-PIECES = re.compile(rf"[{CJK}] ?|[^ {CJK}-]*-+ ?|[^ {CJK}-]+ ?")
+PIECES = re.compile(rf"[{CJK}] ?|[^ {CJK}_=/-]*[_=/-]+ ?|[^ {CJK}_=/-]+ ?")
 
 # A fallback font with no bold face prints in its regular one, which is no cause for a warning.
 logging.getLogger(font_manager.__name__).addFilter(lambda record: "font weight" not in record.getMessage())
@@ -59,7 +59,7 @@ def width(text: str, size: float, bold: bool = False) -> float:
 
 
 def wrap(text: str, limit: float, size: float, lines: int, bold: bool = False) -> list[str]:
-    """Lines no wider than the limit, broken at spaces and hyphens if possible. What is left over becomes …"""
+    """Lines no wider than the limit, broken at spaces or signs if possible. What is left over becomes …"""
     done = [""]
     for word in PIECES.findall(printable(text)):
         for piece in [word] if width(word.rstrip(), size, bold) <= limit else word:

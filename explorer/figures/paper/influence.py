@@ -1,6 +1,7 @@
 """BunCa's Figure 6 for print."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from explorer.data.dataset import Dataset
 from explorer.figures.graph_drawing import Drawing, draw_graph, lift_text, weight_text
@@ -22,7 +23,8 @@ def print_drawing(graph: InfluenceGraph, hidden: Collection[int], size: Size) ->
     if size.width > 300:
         return draw_graph(graph, hidden, SCREEN)
     height = min(COLUMN.height, 280 + 60 * len(graph.graph))
-    return draw_graph(graph, hidden, Canvas(**vars(COLUMN) | {"height": height}))
+    # Only weights are printed there, so the widths must be theirs too.
+    return draw_graph(replace(graph, measure="weight"), hidden, replace(COLUMN, height=height))
 
 
 def influence_sheet(dataset: Dataset, drawing: Drawing, measure: str, size: Size, stamp: str) -> Sheet:
@@ -73,7 +75,7 @@ def influence_sheet(dataset: Dataset, drawing: Drawing, measure: str, size: Size
     notes = [
         "A → B: the share of B's attention that goes to A."
         + " ×: its lift, where ×1 is an even share." * with_lifts
-        + f" Width shows {measure}.",
+        + f" Width shows {measure if with_lifts else 'weight'}.",
         stamp,
     ]
     for note in notes:

@@ -83,10 +83,12 @@ class Maker:
             f"{len(graph.focus)} of its {len(case.items)} items are shown."
             * (len(graph.focus) < len(case.items)),
             f"The anchor sends the most {recipe.measure} beyond what it receives." * bool(graph.anchor),
+            f"Only pairs whose {recipe.measure} reaches {recipe.threshold:g} are drawn."
+            * bool(recipe.threshold),
             "Lift is a weight times the receiver's number of neighbours.",
             "These weights are uniform: they show degree, and nothing that was learned."
             * influence.is_uniform,
-            f"{run.title} was trained on this whole bundle."
+            f"{run.title} is trained on the items of every bundle, held out or not."
             * (run.task == "recommendation" and case.bundle is not None),
             "Attention is no proof of cause.",
         ]
@@ -148,7 +150,9 @@ class Maker:
         sheet = interval_sheet(
             points, f"Change in {comparison.measure} from {title} ({base:.3f})", self.size, note, True
         )
-        return sheet, self._chart_caption(comparison, f"Variants of {title}, less its default run.")
+        return sheet, self._chart_caption(
+            comparison, f"{comparison.measure} of each variant of {title}, minus that of its default run."
+        )
 
     def sensitivity(self) -> Made:
         comparison, run, setting = self._comparison(), self.runs[0], self.recipe.setting or ""

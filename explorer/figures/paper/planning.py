@@ -14,7 +14,7 @@ from explorer.insight.comparison import Comparison
 from explorer.insight.hyperedges import hyperedge_modalities
 from explorer.insight.influence import Influence, edge_weights, graph_runs
 from explorer.insight.influence_graph import best_connected
-from explorer.insight.picking import Picking, pick_cases, showcase_runs, usual_rule
+from explorer.insight.picking import Picking, pick_cases, showcase_runs, usual_k, usual_rule
 from explorer.insight.pins import Pin
 from explorer.insight.variants import swept_settings, variants
 from explorer.training.run import Run
@@ -26,6 +26,9 @@ def make_figure(tracks: Mapping[Task, AnyTrack], recipe: Recipe, picking: Pickin
     if recipe.figure == "showcase" and not recipe.cases and picking.count is None:
         with suppress(TooTallError):
             return make_figure(tracks, recipe, replace(picking, count=2))
+    recipe.check_options()
+    if recipe.figure != "showcase" and picking != Picking():
+        raise InputError("A rule, a count and a seed pick the cases of the showcase figure only.")
     runs = _runs(tracks, recipe)
     track = tracks[runs[0].task]
     if recipe.fingerprint not in (None, track.store.folder.name):
@@ -85,7 +88,7 @@ def _runs(tracks: Mapping[Task, AnyTrack], recipe: Recipe) -> list[Run]:
 
 
 def _showcase(recipe: Recipe, track: AnyTrack, runs: Sequence[Run], picking: Picking) -> Recipe:
-    k = recipe.k or (10 if track.task == "completion" and recipe.size == "two-column" else 5)
+    k = recipe.k or usual_k(track, runs, recipe.size == "two-column")
     if any(pin.task != track.task for pin in recipe.cases):
         raise InputError("A figure cannot mix bundles and users.")
     if recipe.cases:
@@ -102,7 +105,7 @@ def _influence(recipe: Recipe, track: AnyTrack, run: Run) -> Recipe:
     if not recipe.item and not recipe.cases:
         bundle = dataset.bundle_ids[best_connected(Influence(edges), dataset.bundle_items)]
         recipe = recipe.filled(cases=(Pin(bundle=bundle, chosen="chosen for being well connected"),))
-    return recipe.filled(graph=edges.name or None).model_copy(update={"cases": ()} if recipe.item else {})
+    return recipe.filled(graph=edges.name or None)
 
 
 def _hyperedges(recipe: Recipe, run: Run) -> Recipe:
@@ -114,6 +117,8 @@ def _hyperedges(recipe: Recipe, run: Run) -> Recipe:
 
 def _chart(recipe: Recipe, track: AnyTrack, runs: list[Run]) -> tuple[Recipe, list[Run]]:
     recipe = recipe.filled(k=20)
+    if not recipe.fingerprint:  # a stored recipe keeps to the seeds that it had
+        runs = [run for run in track.runs() if any(run.family == one.family for one in runs)]
     if recipe.figure == "leaderboard":
         return recipe, runs
     runs = [run for run in track.runs() if run in runs]  # the default run first

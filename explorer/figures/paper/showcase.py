@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.data.dataset import Dataset, Task
+from explorer.figures.paper.fonts import printable
+from explorer.figures.paper.fonts import width as text_width
 from explorer.figures.paper.sheet import GREY, LARGE, NORMAL, RULE, Box, Sheet, Size
 from explorer.figures.paper.tiles import (
     GAP,
@@ -21,8 +23,9 @@ from explorer.figures.paper.tiles import (
 )
 from explorer.insight.showcase import ROLES, Panel
 
-LABEL_WIDTH, NARROW, GUTTER = 50, 300, 14
+LABEL_WIDTH, NARROW, GUTTER = 54, 300, 14
 MOST_GIVEN = 12
+BUNDLE_TILES = "A bundle shows up to four of its items, or else its id and (size). "
 
 Tile = tuple[int, Look, str]
 """An item or a bundle, its frame, and what its corner says."""
@@ -30,7 +33,7 @@ Tile = tuple[int, Look, str]
 
 @dataclass(frozen=True)
 class Rows:
-    """Draws labelled rows of tiles in a column of the sheet. In a narrow one, a label goes above its row."""
+    """Draws labelled rows of tiles in a column of the sheet."""
 
     sheet: Sheet
     dataset: Dataset
@@ -39,11 +42,24 @@ class Rows:
     width: float
     tile: TileShape
     titles: bool
+    above: bool
+    """Whether labels go above their rows, and not beside them."""
+
+    def cut(self, rows: Sequence[int]) -> Sequence[int]:
+        """All of them, or else whole lines."""
+        return (
+            rows
+            if len(rows) <= MOST_GIVEN
+            else rows[: MOST_GIVEN - MOST_GIVEN % min(MOST_GIVEN, self.tile.across)]
+        )
+
+    def cut_note(self, rows: Sequence[int]) -> str:
+        return f"{len(self.cut(rows))} of {len(rows)} shown" * (len(rows) > MOST_GIVEN)
 
     def draw(self, y: float, title: str, note: str, tiles: Sequence[Tile], skip: int = 0) -> float:
         """`skip` starts the row so many tiles in, after its label. Returns the y below it."""
         sheet, step = self.sheet, self.tile.width + GAP
-        if self.width < NARROW:
+        if self.above:
             left = self.left + skip * step
             sheet.write(
                 note,
@@ -53,7 +69,10 @@ class Rows:
                 colour=GREY,
                 align="right",
             )
-            y = sheet.write(title, left, y, self.width - skip * step - 40 * bool(note), NORMAL, bold=True) + 2
+            y = (
+                sheet.write(title, left, y, self.width - skip * step - 56 * bool(note), NORMAL, 2, bold=True)
+                + 2
+            )
         else:
             left = self.left + LABEL_WIDTH + skip * step
             room = min(self.tile.width, LABEL_WIDTH) if skip else LABEL_WIDTH - GAP
@@ -62,7 +81,7 @@ class Rows:
             below = sheet.write(
                 title, x, y + 1, room, NORMAL, lines, bold=True, align="right" if skip else "left"
             )
-            sheet.write(note, self.left, below + 1, room, colour=GREY)
+            sheet.write(note, self.left, below + 1, room, lines=2, colour=GREY)
         down = self.tile.height + GAP + (2 * LINE + 1) * self.titles
         for at, (row, look, corner) in enumerate(tiles):
             box = Box(
@@ -87,7 +106,8 @@ def showcase_sheet(
     titles = titles and task == "completion" and any(map(dataset.photo, rows))
     columns = 2 if k <= 5 and len(panels) > 1 and size.width > 2 * 240 else 1
     width = (Sheet(size).width - GUTTER * (columns - 1)) / columns
-    room = width - LABEL_WIDTH * (width >= NARROW)
+    above = width < NARROW or not all(_fits_beside(run.title) for run in panels[0].rows)
+    room = width - LABEL_WIDTH * (not above)
     shapes = (
         item_shapes(dataset, rows, room, k)
         if task == "completion"
@@ -97,12 +117,19 @@ def showcase_sheet(
         sheet, y = Sheet(size), 0.0
         for start in range(0, len(panels), columns):
             y = 5 + max(
-                _panel(Rows(sheet, dataset, task, at * (width + GUTTER), width, tile, titles), panel, y)
+                _panel(
+                    Rows(sheet, dataset, task, at * (width + GUTTER), width, tile, titles, above), panel, y
+                )
                 for at, panel in enumerate(panels[start : start + columns])
             )
-        if (y := _legend(sheet, panels, y - 1, stamp)) <= sheet.room:
+        if (y := _legend(sheet, panels, y - 1, BUNDLE_TILES * (task != "completion") + stamp)) <= sheet.room:
             break
     return sheet.finish(y, "Show fewer cases or models, or a smaller K.")
+
+
+def _fits_beside(title: str) -> bool:
+    words = printable(title).split()
+    return len(words) <= 2 and all(text_width(word, NORMAL, bold=True) <= LABEL_WIDTH - GAP for word in words)
 
 
 def _shown(panel: Panel) -> list[int]:
@@ -112,7 +139,7 @@ def _shown(panel: Panel) -> list[int]:
 
 def _panel(rows: Rows, panel: Panel, y: float) -> float:
     sheet, (given_role, answer_role) = rows.sheet, ROLES[rows.task]
-    y = sheet.write(panel.name, rows.left, y, rows.width, LARGE, lines=2, bold=True) + 1
+    y = sheet.write(f"{panel.letter} {panel.name}", rows.left, y, rows.width, LARGE, lines=2, bold=True) + 1
     sheet.line(complex(rows.left, y), complex(rows.left + rows.width, y), colour=RULE)
     found = {pick.item for picks in panel.rows.values() for pick in picks}
     answers = (
@@ -120,15 +147,15 @@ def _panel(rows: Rows, panel: Panel, y: float) -> float:
         if len(panel.answers) > MOST_GIVEN
         else panel.answers
     )
-    given: list[Tile] = [(row, "plain", "") for row in panel.given[:MOST_GIVEN]]
-    hidden: list[Tile] = [(row, "hidden", "") for row in answers[:MOST_GIVEN]]
-    top, y = y + GAP, rows.draw(y + GAP, given_role, _cut(panel.given), given)
+    given: list[Tile] = [(row, "plain", "+" * (row in panel.added)) for row in rows.cut(panel.given)]
+    hidden: list[Tile] = [(row, "hidden", "") for row in rows.cut(answers)]
+    top, y = y + GAP, rows.draw(y + GAP, given_role, rows.cut_note(panel.given), given)
     if hidden:
         # Beside the partial bundle if there is room, with space between for the label.
-        narrow = rows.width < NARROW
+        narrow = rows.above
         skip = max(len(given), 2) if narrow else len(given) + math.ceil(34 / rows.tile.width)
         beside = skip + max(len(hidden), 2 * narrow) <= rows.tile.across and len(answers) <= MOST_GIVEN
-        y = rows.draw(top if beside else y, answer_role, _cut(answers), hidden, skip * beside)
+        y = rows.draw(top if beside else y, answer_role, rows.cut_note(answers), hidden, skip * beside)
     for run, picks in panel.rows.items():
         tiles: list[Tile] = [
             (
@@ -138,12 +165,8 @@ def _panel(rows: Rows, panel: Panel, y: float) -> float:
             )
             for pick in picks
         ]
-        y = rows.draw(y, run.title, f"{panel.hits(run)} of {len(answers)}" * bool(answers), tiles)
+        y = rows.draw(y, run.title, f"{panel.hits(run)} of {len(answers)} found" * bool(answers), tiles)
     return y
-
-
-def _cut(rows: Sequence[int]) -> str:
-    return f"{MOST_GIVEN} of {len(rows)}" * (len(rows) > MOST_GIVEN)
 
 
 def _legend(sheet: Sheet, panels: Sequence[Panel], y: float, stamp: str) -> float:
@@ -152,7 +175,7 @@ def _legend(sheet: Sheet, panels: Sequence[Panel], y: float, stamp: str) -> floa
         keys = {"hidden": "Hidden from the models", "hit": "Hit"}
     faded = any(pick.by_lot for panel in panels for picks in panel.rows.values() for pick in picks)
     return legend(
-        sheet, y, keys, "Numbers are ranks. " + "Faded: no evidence, drawn by lot. " * faded + stamp
+        sheet, y, keys, "Corner numbers are ranks. " + "Faded: no evidence, drawn by lot. " * faded + stamp
     )
 
 
@@ -168,8 +191,8 @@ def answer_sheet(
         if task == "completion"
         else tile_shapes(room, 8, LEAST_FOR_WORDS, False)
     )
-    rows = Rows(sheet, dataset, task, 0, sheet.width, tile, titles)
-    role = ROLES[task][0] if task == "completion" else "Has"
-    y = rows.draw(0, role, _cut(given), [(row, "plain", "") for row in given[:MOST_GIVEN]])
+    rows = Rows(sheet, dataset, task, 0, sheet.width, tile, titles, not _fits_beside(title))
+    role = ROLES[task][0] if task == "completion" else "Their bundles"
+    y = rows.draw(0, role, rows.cut_note(given), [(row, "plain", "") for row in rows.cut(given)])
     sheet.height = rows.draw(y, title, "", [(row, "plain", str(rank)) for row, rank in ranked.items()])
     return sheet

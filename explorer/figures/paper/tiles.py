@@ -40,7 +40,7 @@ FRAMES: dict[Look, tuple[str, float, Dash]] = {
 }
 LINE = SMALL * LEADING
 GAP = 3.0
-LEAST_SIDE, LEAST_FOR_WORDS, LARGEST_SIDE = 28, 42, 60
+LEAST_SIDE, LEAST_FOR_WORDS, LARGEST_SIDE = 28, 41, 60
 WORDY_WIDTH, WORDY_HEIGHT = 70, 33
 LONGEST_SIDE = 1500
 """In pixels: over 1,000 to the inch in any tile on paper."""
@@ -87,7 +87,7 @@ def bundle_tile(
     size = len(members(dataset.bundle_items, bundle))
     words = (
         ", ".join(filter(None, (dataset.titles[item] for item in cover)))
-        or f"{dataset.bundle_ids[bundle]} ({size}\xa0items)"
+        or f"{dataset.bundle_ids[bundle]} ({size})"
     )
     _tile(
         sheet, [_photo(dataset.photo(item)) for item in cover], words, box, look, corner, f"bundle-{bundle}"
