@@ -6,13 +6,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from explorer.cli.parser import build_parser
+from explorer.cli.parser import parse
 from explorer.errors import InputError
 from explorer.places import HOME
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = build_parser().parse_args(argv)
+    options = parse(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a title should not crash a terminal that cannot show it
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -1,10 +1,13 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from explorer.places import SAMPLE
+
+FIGURES = ("showcase", "influence", "hyperedges", "leaderboard", "ablation", "sensitivity")
 
 
 def add_study_options(parser: ArgumentParser, default_data: Path | None = None) -> None:
@@ -41,6 +44,17 @@ def add_study_options(parser: ArgumentParser, default_data: Path | None = None) 
         metavar="FILE.py:NAME",
         help="run this file, and list NAME(study), an object with a `score` method, among the models",
     )
+
+
+def parse(argv: Sequence[str] | None) -> Namespace:
+    parser = build_parser()
+    options, rest = parser.parse_known_args(argv)
+    # argparse does not look for an optional positional argument after an option.
+    if options.command == "figure" and not options.kind and rest and rest[0] in FIGURES:
+        options.kind = rest.pop(0)
+    if rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return options
 
 
 def build_parser() -> ArgumentParser:
@@ -142,8 +156,7 @@ def build_parser() -> ArgumentParser:
 def _add_figure_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     several = partial(add, nargs="+", action="extend")
-    kinds = ["showcase", "influence", "hyperedges", "leaderboard", "ablation", "sensitivity"]
-    add("kind", nargs="?", choices=kinds, help="what is not named is chosen for you")
+    add("kind", nargs="?", choices=FIGURES, help="what is not named is chosen for you")
     add("-o", "--output", type=Path, required=True, metavar="FILE", help=".pdf, .svg or .png")
     add(
         "--recipe",

@@ -99,7 +99,7 @@ def _untangle(spots: Points, pairs: NDArray[np.int64], canvas: Canvas) -> Points
 
 
 def _clutter(spots: Points, pairs: NDArray[np.int64], canvas: Canvas) -> float:
-    """Counts lines that run through a photo, lines that cross, and lines that leave a photo side by side."""
+    """Counts lines that run through a photo, are too short for a label, cross, or leave side by side."""
     starts, ends = spots[pairs[:, :1]], spots[pairs[:, 1:]]
     # Each node as seen from each line [lines, nodes]: the line runs from 0 to 1 on the real axis.
     seen = (spots - starts) / (ends - starts)
@@ -111,7 +111,10 @@ def _clutter(spots: Points, pairs: NDArray[np.int64], canvas: Canvas) -> float:
     narrow = (both_ways[:, :1] == both_ways[:, 0]) & (
         np.abs(np.angle(headings[:, None] / headings)) < np.pi / 8
     )
-    return float(20 * through.sum() + (straddles & straddles.T).sum() + 0.5 * narrow.sum())
+    cramped = np.maximum(np.abs(headings.real), np.abs(headings.imag)) < canvas.node + 1.2 * canvas.label.real
+    return float(
+        20 * through.sum() + 2 * cramped.sum() + (straddles & straddles.T).sum() + 0.5 * narrow.sum()
+    )
 
 
 def _columns(influence: InfluenceGraph, canvas: Canvas) -> dict[int, complex]:

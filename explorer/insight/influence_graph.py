@@ -114,9 +114,7 @@ def _in_drawing_order(influence: Influence, links: Rows, whole: bool, anchor: An
 
 
 def _outside(influence: Influence, rows: Rows, limits: Limits) -> InfluenceGraph:
-    focus = rows[np.argsort(influence.degrees[rows] == 0, kind="stable")][
-        : min(OUTSIDE_ITEMS, limits.pairs)
-    ].tolist()
+    focus = rows[np.argsort(influence.degrees[rows] == 0, kind="stable")][:OUTSIDE_ITEMS].tolist()
     found = {item: _neighbours(influence, item, limits.threshold) for item in focus}
     pairs = [(item, other) for item, others in found.items() for other in others[:OUTSIDE_NEIGHBOURS]]
     total, passing = int(influence.degrees[rows].sum()), sum(map(len, found.values()))
