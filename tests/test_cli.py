@@ -22,7 +22,8 @@ def on_trained(trained, capsys):
 
 def test_help_and_import_bring_no_torch():
     script = (
-        "import sys, explorer.cli; explorer.cli.build_parser().format_help(); print('torch' in sys.modules)"
+        "import sys, explorer.cli; explorer.cli.parser.build_parser().format_help(); print('torch' in "
+        "sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 

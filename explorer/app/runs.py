@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from explorer.app.controls import choice, show_value, switch
+from explorer.app.controls import choice, switch
 from explorer.app.text import heading, notice
 from explorer.app.training import is_training, offer_training, show_progress, untrained_models
 from explorer.app.view import go_to, view
@@ -89,7 +89,7 @@ def choose_runs(study: Study, track: AnyTrack) -> list[Run]:
         chosen = st.session_state[widget]
         current.change(**{show: chosen, hide: [name for name in firsts if name not in chosen]})
 
-    show_value(widget, names)
+    st.session_state[widget] = names  # at every draw: in a closed popover, it would miss a single one
     with st.popover("Models"):
         titles = {name: run.title for name, run in runs.items()}
         st.multiselect(

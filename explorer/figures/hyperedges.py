@@ -11,7 +11,7 @@ from explorer.figures.tiles import add_tile
 from explorer.insight.hyperedges import Hyperedge, Memberships
 from explorer.insight.labels import ItemLabel
 
-WIDTH, HEIGHT = 760, 360
+WIDTH, HEIGHT = 680, 360
 BUNDLE_Y, ITEM_Y, HYPEREDGE_Y = 340, 245, 105
 LEAST_SHARE = 0.1
 MOST_ITEMS, MOST_HYPEREDGES = 10, 7
