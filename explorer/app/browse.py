@@ -81,7 +81,7 @@ def browse_controls(track: AnyTrack, k: int, show: Callable[[int], None]) -> Bro
         aside = f"Of all {among}, {run.title} wins {len(found['wins']):,} and loses {len(found['losses']):,}."
         story = f"the {len(found[kind]):,} where {story}, the clearest first"
         browsing = Browsing(track, test.owners[found[kind]], story, (run, rival), aside, bool(part))
-    if st.session_state.pop("jump", False) and len(browsing.stops):
+    if st.session_state.pop("jump", False) and browsing.story and len(browsing.stops):
         show(int(browsing.stops[0]))
     return browsing
 
