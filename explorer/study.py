@@ -208,7 +208,7 @@ class Study:
 
     def default_run(self, model: str) -> Run:
         """The model's run with default settings and the lowest seed."""
-        if any(run.is_own and run.name == model for run in self.stored_runs()):
+        if model not in MODELS and any(run.is_own and run.name == model for run in self.stored_runs()):
             return self.run(model)
         track = self.track(model_type(model).task)
         runs = [run for run in track.runs() if run.model_type is model_type(model)]

@@ -139,3 +139,11 @@ def test_ramen_trains_with_parts_switched_off(shop, settings):
 def test_a_diverging_run_stops_with_advice(shop):
     with pytest.raises(InputError, match="lower learning_rate"):
         Study(shop).train("mpcnet", learning_rate=1e30)
+
+
+def test_a_record_that_has_lost_its_config_is_damaged_and_not_read_with_defaults(shop):
+    path = Study(shop).train("itemknn").folder / "run.json"
+    record = json.loads(path.read_text())
+    del record["config"]
+    path.write_text(json.dumps(record))
+    assert Study(shop).stored_runs() == []

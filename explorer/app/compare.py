@@ -84,9 +84,8 @@ def _show_tests(comparison: Comparison) -> None:
         section(
             "Which differences are real?",
             f"The row's {comparison.measure} less the column's. Coloured and ticked where a paired t-test "
-            "holds "
-            f"at 5% after Holm's correction for all {len(comparison.tests)} pairs. Click a cell for the "
-            "row's wins.",
+            f"holds at 5% after Holm's correction for all {len(comparison.tests)} pairs. Click a cell for "
+            "the row's wins.",
         )
         grid(comparison.track.dataset, tests_grid(comparison), "tests", partial(_open_duel, comparison))
 
@@ -123,8 +122,7 @@ def _show_curves(comparison: Comparison) -> None:
     section(
         "Learning curves",
         "A line for each seed, with a dot on the epoch that was kept. Each model has its own loss, so "
-        "compare "
-        "the shapes of losses, not their heights.",
+        "compare the shapes of losses, not their heights.",
     )
     titles = {
         f"{comparison.metric}@20": f"Validation {METRIC_TITLES[comparison.metric]}@20",

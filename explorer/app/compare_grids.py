@@ -6,8 +6,9 @@ import numpy as np
 
 from explorer.app.grids import Cell, Grid
 from explorer.app.shelves import Click
-from explorer.app.text import counted, signed
+from explorer.app.text import counted
 from explorer.evaluation.metrics import METRIC_TITLES
+from explorer.figures.theme import signed
 from explorer.insight.comparison import Comparison
 
 SHARES = {

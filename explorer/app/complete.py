@@ -64,7 +64,7 @@ def page() -> None:
     with steps:
         bundle_stepper(study, case, browsing.stops)
     with (tools := st.container(horizontal=True, vertical_alignment="center")):
-        words = search_box("search", label_visibility="collapsed")
+        words = search_box("search")
         st.button("Start empty", on_click=choose_case, args=(Case(),))
         rules = _rule_controls(study)
         runs = browsing.first(choose_runs(study, track))

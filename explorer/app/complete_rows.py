@@ -6,9 +6,10 @@ import pandas as pd
 
 from explorer.app.grids import Cell, Grid
 from explorer.app.shelves import Card, Click, Shelf
-from explorer.app.text import rank_text, ranks_text, recall_note, signed
+from explorer.app.text import rank_text, ranks_text, recall_note
 from explorer.evaluation.ranking import Pick
 from explorer.evaluation.shortlist import Rules
+from explorer.figures.theme import signed
 from explorer.insight.cases import Case, Completion
 from explorer.insight.labels import item_title
 from explorer.study import Study

@@ -89,11 +89,9 @@ def whole_number(key: str, allowed: range, default: int, label: str) -> int:
     return default if chosen is None else chosen
 
 
-def number(
-    label: str, key: str, allowed: range, default: int, then: Callable[[], None] | None = None, **look: Any
-) -> int:
+def number(label: str, key: str, allowed: range, default: int, **look: Any) -> int:
     chosen = whole_number(key, allowed, default, label)
-    st.number_input(label, allowed[0], allowed[-1], **mirror(key, chosen, then), **look)
+    st.number_input(label, allowed[0], allowed[-1], **mirror(key, chosen), **look)
     return chosen
 
 
@@ -103,7 +101,7 @@ def toggle(label: str, key: str, help: str) -> bool:
     return chosen
 
 
-def search_box(key: str, then: Callable[[], None] | None = None, **look: Any) -> str:
+def search_box(key: str, then: Callable[[], None] | None = None) -> str:
     words = view().read_one(key, str, "the search") or ""
     st.text_input(
         "Search the catalogue",
@@ -111,8 +109,8 @@ def search_box(key: str, then: Callable[[], None] | None = None, **look: Any) ->
         live="250ms",
         placeholder="Search the catalogue",
         width=220,
+        label_visibility="collapsed",
         **mirror(key, words, then),
-        **look,
     )
     view().publish(**{key: words or None})
     return words.strip()

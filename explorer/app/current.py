@@ -16,7 +16,7 @@ from explorer.training.run import Run
 def current_case(study: Study, opening: Callable[[], Case] | None = None) -> Case:
     """The view's bundle. A tab that has none yet takes `opening`, by default a telling test bundle."""
     dataset, current = study.dataset, view()
-    bundle = current.read_one("bundle", lambda text: int(dataset.bundle_rows([text])[0]), "the bundle")
+    bundle = current.read_one("bundle", dataset.bundle_row, "the bundle")
     if bundle is None and (current.get("bundle") or not current.read_one("own", bool, "")):
         case = opening() if opening else _telling_case(study, *first_runs(study.completion.runs())[:3])
         if current.get("bundle"):

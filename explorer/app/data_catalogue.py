@@ -23,7 +23,7 @@ def show_catalogue(study: Study) -> None:
         view().change(page=None)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        words = search_box("find", first_page, label_visibility="collapsed")
+        words = search_box("find", first_page)
         rows = dataset.search(words) if words else np.arange(len(dataset.items))
         if categories := categories_choice(dataset.category_names, "in", first_page):
             rows = rows[dataset.in_categories(categories)[rows]]

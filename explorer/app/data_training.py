@@ -9,7 +9,14 @@ from explorer.app.controls import choice
 from explorer.app.grids import Cell, grid
 from explorer.app.runs import SHOWN_KEYS
 from explorer.app.text import notice, section
-from explorer.app.training import is_training, last_job, show_progress, start_training, warn_of_encoding
+from explorer.app.training import (
+    is_training,
+    last_job,
+    show_progress,
+    start_training,
+    trainable_models,
+    warn_of_encoding,
+)
 from explorer.app.view import view
 from explorer.errors import InputError
 from explorer.models import model_type
@@ -24,10 +31,7 @@ def show_training(study: Study) -> None:
         "Train a model",
         "It trains in the background: you can leave this page, or reload it. Empty means default.",
     )
-    usable = [
-        name for track in study.tracks() if not track.split.shortfall for name in study.models(track.task)
-    ]
-    if not usable:
+    if not (usable := trainable_models(study)):
         notice(study.completion.split.shortfall or "No model suits this data.", "warning")
         return
     titles = {name: f"{model_type(name).title} ({model_type(name).task})" for name in usable}

@@ -51,7 +51,7 @@ def page() -> None:
     case = current_case(study)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bundle_stepper(study, case)
-        words = search_box("search", label_visibility="collapsed")
+        words = search_box("search")
         run = run_choice(runs, "hyperedge_run", width=125)
         modalities = hyperedge_modalities(run)
         pin_bundle_button(study, case)
@@ -105,8 +105,7 @@ def _show_memberships(
     section(
         case_name(study, case),
         f"A line's width is an item's membership, from {LEAST_SHARE:.0%} up. Only the seeds count towards "
-        "the "
-        "bundle's own."
+        "the bundle's own."
         + f" The first {MOST_ITEMS} of its {len(case.items)} items are drawn."
         * (len(items) > MOST_ITEMS),
     )

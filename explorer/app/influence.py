@@ -53,7 +53,7 @@ def page() -> None:
         heading(study.track(run.task), TITLE, HOW_TO_READ)
     with controls:
         bundle_stepper(study, case)
-        words = search_box("search", label_visibility="collapsed")
+        words = search_box("search")
     with keep:
         pin_bundle_button(study, case)
         figure_button("influence")

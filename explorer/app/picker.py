@@ -79,7 +79,7 @@ def bundle_stepper(study: Study, case: Case, stops: Rows | None = None) -> None:
     stepper(
         "bundle",
         dataset.bundle_ids,
-        lambda wanted: int(dataset.bundle_rows([wanted])[0]),
+        dataset.bundle_row,
         stops,
         case.bundle,
         choose_bundle,

@@ -13,7 +13,6 @@ from explorer.insight.labels import cover_items, item_label
 
 HERE = Path(__file__).parent
 COVER_ITEMS, COVER_PIXELS = 6, 130
-# A component takes one script and one style sheet, so these are joined.
 VIEW_FILES = ("cards", "collages", "tables", "grids", "why", "shelves")
 
 
@@ -99,7 +98,9 @@ def draw(view: str, content: Any, key: str, on_click: Callable[[Click], None] | 
         if on_click and (click := st.session_state[key].get("click")):
             on_click(Click(**click))
 
-    _component()(key=key, data={"view": view, "content": content}, on_click_change=clicked)
+    component("shelves", '<div id="view"></div>', VIEW_FILES)(
+        key=key, data={"view": view, "content": content}, on_click_change=clicked
+    )
 
 
 def shelves(
@@ -122,9 +123,10 @@ def shelves(
 
 
 @st.cache_resource(show_spinner=False)
-def _component() -> Callable[..., object]:
+def component(name: str, html: str, files: tuple[str, ...]) -> Callable[..., object]:
+    """A component takes one script and one style sheet, so those of views/ are joined."""
     css, js = (
-        "\n".join((HERE / "views" / f"{part}.{kind}").read_text(encoding="utf-8") for part in VIEW_FILES)
+        "\n".join((HERE / "views" / f"{part}.{kind}").read_text(encoding="utf-8") for part in files)
         for kind in ("css", "js")
     )
-    return st.components.v2.component("shelves", html='<div id="view"></div>', css=css, js=js)
+    return st.components.v2.component(name, html=html, css=css, js=js)

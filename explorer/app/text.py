@@ -48,10 +48,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def signed(value: float, plus: bool = False) -> str:
-    return f"{value:{'+' * plus}z,.3f}".replace("-", "\N{MINUS SIGN}")
-
-
 def facts(tiles: Iterable[tuple[str, str]]) -> None:
     """A figure in large type over its story, for each."""
     inside = "".join(f"<p><b>{escape(figure)}</b>{escape(story)}</p>" for figure, story in tiles)

@@ -45,10 +45,14 @@ def train_the_sample(study: Study) -> None:
             start_training(study, _defaults(untrained))
 
 
+def trainable_models(study: Study, task: Task | None = None) -> list[str]:
+    tracks = [track for track in study.tracks(task) if not track.split.shortfall]
+    return [model for track in tracks for model in study.models(track.task)]
+
+
 def untrained_models(study: Study, task: Task | None = None) -> list[str]:
     trained = {run.record.model for run in study.stored_runs(task) if not run.record.settings}
-    possible = [track.task for track in study.tracks(task) if not track.split.shortfall]
-    return [model for task in possible for model in study.models(task) if model not in trained]
+    return [model for model in trainable_models(study, task) if model not in trained]
 
 
 def offer_training(study: Study, models: list[str]) -> None:

@@ -6,12 +6,12 @@ publishes the entries that it used, and these become the URL.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from explorer.app.shelves import component
 from explorer.errors import InputError, some
 
 Found = TypeVar("Found")
@@ -83,16 +83,7 @@ def show_link() -> None:
     current = view()
     current.draws += 1  # so that the address is set again after Streamlit has changed it
     data = {"query": urlencode(current.published, doseq=True), "draws": current.draws}
-    _link_button()(key="link", data=data)
-
-
-@st.cache_resource(show_spinner=False)
-def _link_button() -> Callable[..., object]:
-    css, js = (
-        Path(__file__).with_name("views").joinpath(f"link.{kind}").read_text("utf-8")
-        for kind in ("css", "js")
-    )
-    return st.components.v2.component("link", html="<button>Copy link</button>", css=css, js=js)
+    component("link", "<button>Copy link</button>", ("link",))(key="link", data=data)
 
 
 def _texts(value: object) -> list[str]:

@@ -5,10 +5,11 @@ from typing import Any
 
 from explorer.app.grids import Cell, Grid, describe_grid
 from explorer.app.shelves import Card, Click, Collage, describe, describe_buttons
-from explorer.app.text import counted, rank_text, signed
+from explorer.app.text import counted, rank_text
 from explorer.data.dataset import Dataset
 from explorer.errors import InputError
 from explorer.evaluation.ranking import Ranking
+from explorer.figures.theme import signed
 from explorer.insight.cases import Case
 from explorer.insight.hyperedges import hyperedge_modalities
 from explorer.insight.influence import edge_weights

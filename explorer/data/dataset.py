@@ -96,6 +96,9 @@ class Dataset:
     def bundle_rows(self, ids: Iterable[object]) -> Rows:
         return _rows(self.bundle_ids, ids, f"{self.name} has no bundle")
 
+    def bundle_row(self, bundle_id: object) -> int:
+        return int(self.bundle_rows([bundle_id])[0])
+
     def user_row(self, user_id: object) -> int:
         return int(_rows(self.user_ids, [user_id], f"{self.name} has no user")[0])
 

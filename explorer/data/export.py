@@ -1,10 +1,7 @@
 """A split for training a model elsewhere: as tables of the user's ids, or in the CLHE or CrossCBR layout."""
 
 import json
-import shutil
-import uuid
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +15,7 @@ from explorer.data.readers.clhe import FEATURE_FILES
 from explorer.data.sparse import Matrix, Rows, entries, members
 from explorer.data.split import Split
 from explorer.errors import InputError
+from explorer.places import replacing
 from explorer.tables import csv_text, write_text
 
 
@@ -47,26 +45,15 @@ def write_split(
     features: Callable[[], Mapping[Modality, Features]],
 ) -> None:
     """`features` may take long, and is called only once the folder is known to be free."""
-    with _new_folder(folder) as draft:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists and is not an empty folder. Name a new one.")
+    with replacing(folder) as draft:
+        draft.mkdir()
         _write_id_maps(draft, dataset)
         if isinstance(split, Split):
             _write_clhe(draft, dataset, split, features())
         else:
             _write_crosscbr(draft, folder.name, split)
-
-
-@contextmanager
-def _new_folder(folder: Path) -> Iterator[Path]:
-    """Yield a draft to fill, which becomes the folder once it is complete."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} exists and is not an empty folder. Name a new one.")
-    draft = folder.with_name(f".{uuid.uuid4().hex}.draft")
-    draft.mkdir(parents=True)
-    try:
-        yield draft
-        draft.replace(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _write_id_maps(folder: Path, dataset: Dataset) -> None:

@@ -1,7 +1,6 @@
 """Reading a file in `predict`'s format, and holding it to the test part of a split."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -24,16 +23,8 @@ SAME_SPLIT = (
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Predictions:
-    lists: TopK
-    """In the order of the test queries. A score is NaN where the file gives none."""
-    depth: int
-    """The K up to which metrics can be told."""
-
-
-def read_predictions(path: Path, task: Task, dataset: Dataset, test: Queries, numbered: bool) -> Predictions:
-    """The ranks decide the order; the scores are only shown."""
+def read_predictions(path: Path, task: Task, dataset: Dataset, test: Queries, numbered: bool) -> TopK:
+    """In the order of the test queries. The ranks decide; a score is only shown, and NaN if not given."""
     table = read_table(path, {name: name for name in COLUMNS})
     owner_ids, candidate_ids = (numbered_ids(len(ids)) if numbered else ids for ids in dataset.task_ids(task))
     asked = owner_ids[test.owners]
@@ -59,8 +50,8 @@ def read_predictions(path: Path, task: Task, dataset: Dataset, test: Queries, nu
     if (given_away := holds(test.seeds, queries, items)).any():
         raise InputError(
             f"{path}, row {lines[int(given_away.argmax())]}: this candidate is one that its query already "
-            "holds, a "
-            f"seed or a training bundle; {given_away.sum():,} are. Leave those out of the lists. {SAME_SPLIT}"
+            f"holds, a seed or a training bundle; {given_away.sum():,} are. Leave those out of the lists. "
+            f"{SAME_SPLIT}"
         )
 
     lengths = np.bincount(queries)
@@ -75,7 +66,7 @@ def read_predictions(path: Path, task: Task, dataset: Dataset, test: Queries, nu
     kept = places < depth
     lists.items[queries[kept], places[kept]] = items[kept]
     lists.scores[queries[kept], places[kept]] = scores[kept]
-    return Predictions(lists, depth)
+    return lists
 
 
 def _rows(path: Path, cells: "pd.Series[str]", ids: pd.Index, where: str) -> Rows:

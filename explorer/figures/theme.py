@@ -34,6 +34,10 @@ def plain(text: str, width: int = 48, lines: int = 4) -> str:
     )
 
 
+def signed(value: float, plus: bool = False) -> str:
+    return f"{value:{'+' * plus}z,.3f}".replace("-", "\N{MINUS SIGN}")
+
+
 def bare_layout(height: int) -> dict[str, Any]:
     return {
         "template": "none",

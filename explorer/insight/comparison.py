@@ -149,10 +149,14 @@ class Comparison:
 
     def estimate(self, name: str, less: str | None = None) -> Estimate:
         """Of an entry's metric, or of its lead over another's."""
-        values = self._values(name, self.metric)
-        if less:
-            return estimate(values - self._values(less, self.metric), self.track.clusters)
-        found = estimate(values, self.track.clusters)
+        if not less:
+            return self._level(name, self.metric)
+        return estimate(
+            self._values(name, self.metric) - self._values(less, self.metric), self.track.clusters
+        )
+
+    def _level(self, name: str, metric: Metric) -> Estimate:
+        found = estimate(self._values(name, metric), self.track.clusters)
         return replace(found, low=np.clip(found.low, 0, 1), high=np.clip(found.high, 0, 1))
 
     def _repr_html_(self) -> str:
@@ -166,10 +170,10 @@ class Comparison:
     def _summary(self, name: str, metric: Metric) -> list[float]:
         if name not in self.ranked:
             return [np.nan] * 4
-        found = estimate(self._values(name, metric), self.track.clusters)
+        found = self._level(name, metric)
         means = [seed[metric].mean() for seed in self._by_seed[name]]
         spread = np.std(means, ddof=1) if len(means) > 1 else np.nan
-        return [found.mean, *np.clip([found.low, found.high], 0, 1).tolist(), float(spread)]
+        return [found.mean, found.low, found.high, float(spread)]
 
     def to_csv(self) -> str:
         return csv_text(self.leaderboard.assign(beats=self.leaderboard["beats"].map("; ".join)))

@@ -49,11 +49,7 @@ class Pin(BaseModel):
         )
 
     def case(self, dataset: Dataset, split: Split) -> Case:
-        case = (
-            Case()
-            if self.bundle is None
-            else bundle_case(dataset, split, int(dataset.bundle_rows([self.bundle])[0]))
-        )
+        case = Case() if self.bundle is None else bundle_case(dataset, split, dataset.bundle_row(self.bundle))
         for item in dataset.item_rows(self.add).tolist():
             case = case.with_seed(item)
         for item in dataset.item_rows(self.drop).tolist():

@@ -19,11 +19,11 @@ class Record(BaseModel):
     seed: int
     settings: dict[str, Any]
     """What was asked for, where it differs from the defaults. For a user's own model, its `name`."""
-    config: dict[str, Any] = {}
+    config: dict[str, Any]
     """Every setting that was used, with those chosen on validation."""
-    facts: dict[str, Any] = {}
-    feature_widths: dict[Modality, int] = {}
-    feature_sources: dict[Modality, str] = {}
+    facts: dict[str, Any]
+    feature_widths: dict[Modality, int]
+    feature_sources: dict[Modality, str]
     dataset: str
     source: str
     protocol: str
@@ -31,11 +31,11 @@ class Record(BaseModel):
     data_fingerprint: str
     split_fingerprint: str
     created: datetime
-    device: str = "cpu"
-    seconds: float = 0
+    device: str
+    seconds: float
     """Fitting and validation; not feature extraction."""
-    best_epoch: int = 0
-    history: list[dict[str, float]] = []
-    valid: dict[str, float] = {}
+    best_epoch: int
+    history: list[dict[str, float]]
+    valid: dict[str, float]
     test: dict[str, float]
     """Without the metrics that reach beyond the lists of a file of predictions."""

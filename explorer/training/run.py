@@ -37,7 +37,13 @@ DOES = {"completion": "completes partial bundles", "recommendation": "recommends
 
 class Run:
     def __init__(
-        self, folder: Path | None, record: Record, task: Task, dataset: Dataset, split: Split | PairSplit
+        self,
+        folder: Path | None,
+        record: Record,
+        task: Task,
+        dataset: Dataset,
+        split: Split | PairSplit,
+        illustrate: Illustrate,
     ) -> None:
         self.folder = folder
         self.record = record
@@ -47,7 +53,7 @@ class Run:
         self.model_type = MODELS.get(record.model, OwnModel)
         self._dataset = dataset
         self._split = split
-        self.illustrate: Illustrate | None = None
+        self._illustrate = illustrate
         self._deepest: tuple[int, TopK, Values] | None = None
 
     def __repr__(self) -> str:
@@ -116,10 +122,8 @@ class Run:
         return self._pictured(self.table(picks), seeds, [pick.item for pick in picks])
 
     def _pictured(self, table: pd.DataFrame, given: Sequence[int], rows: Iterable[int]) -> pd.DataFrame:
-        if self.illustrate is None:
-            return table
         return PicturedTable.of(
-            table, partial(self.illustrate, self, given, dict(zip(rows, table["rank"], strict=True)))
+            table, partial(self._illustrate, self, given, dict(zip(rows, table["rank"], strict=True)))
         )
 
     def table(self, picks: Sequence[Pick]) -> pd.DataFrame:

@@ -108,8 +108,7 @@ class Track(Generic[SplitType, AuditType]):
 
     def _open(self, folder: Path, record: Record) -> Run:
         kind = ListedRun if record.model == PREDICTIONS else Run
-        run = kind(folder, record, self.task, self.dataset, self.split)
-        run.illustrate = self.illustrate
+        run = kind(folder, record, self.task, self.dataset, self.split, self.illustrate)
         return self._opened.setdefault((folder, record.created), run)
 
     @cached_property

@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from explorer.figures.paper.fonts import printable, width, wrap
 from explorer.figures.paper.sheet import BLACK, GREY, NORMAL, SMALL, WHITE, Box, Sheet, Size
 from explorer.figures.paper.tiles import GREEN, LINE
+from explorer.figures.theme import signed
 from explorer.insight.variants import Point
 
 GRID = "#e2e2e2"
@@ -38,7 +39,7 @@ def interval_sheet(
         if not np.isnan(found.low):
             sheet.line(complex(across(found.low), y), complex(across(found.high), y), width=0.9)
         _dot(sheet, complex(across(found.mean), y), point.marked or not differences, f"point-{row}")
-        figure = f"{found.mean:{'+' * differences}z.3f}".replace("-", "\N{MINUS SIGN}")
+        figure = signed(found.mean, plus=differences)
         sheet.write(figure, sheet.width, y, FIGURES + 4, NORMAL, align="right", middle=True)
     y = sheet.write(
         axis, plot.centre.real, plot.height + LINE + 4, plot.width + 40, NORMAL, 2, align="center"

@@ -81,8 +81,7 @@ class PaperFigure:
                 )
             logger.warning(
                 "%s differs from the file that the recipe came with, which was made with %s. A run, a "
-                "photo, a "
-                "font, a library or the recipe has changed.",
+                "photo, a font, a library or the recipe has changed.",
                 path,
                 self.recipe.output.get("made_with"),
             )

@@ -127,10 +127,8 @@ class Maker:
             self.dataset, found, bundle, self.k, self.size, recipe.titles, f"Model: {run.title}. {self.stamp}"
         ), (
             f"All {len(found)} {recipe.modality} hyperedges of {run.title}, each with its surest items, "
-            "which "
-            "need not be typical of it. Names were given afterwards, from over-represented categories, "
-            "attributes "
-            f"and title words. Sharpness is the mean membership of a hyperedge's items.{bars}"
+            "which need not be typical of it. Names were given afterwards, from over-represented categories, "
+            f"attributes and title words. Sharpness is the mean membership of a hyperedge's items.{bars}"
         )
 
     def leaderboard(self) -> Made:

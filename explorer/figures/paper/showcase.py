@@ -1,7 +1,7 @@
 """RaMen's Figure 4 for print."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from explorer.data.dataset import Dataset, Task
@@ -108,12 +108,7 @@ def showcase_sheet(
     width = (Sheet(size).width - GUTTER * (columns - 1)) / columns
     above = width < NARROW or not all(_fits_beside(run.title) for run in panels[0].rows)
     room = width - LABEL_WIDTH * (not above)
-    shapes = (
-        item_shapes(dataset, rows, room, k)
-        if task == "completion"
-        else tile_shapes(room, k, LEAST_FOR_WORDS, False)
-    )
-    for tile in shapes:
+    for tile in _shapes(dataset, task, rows, room, k):
         sheet, y = Sheet(size), 0.0
         for start in range(0, len(panels), columns):
             y = 5 + max(
@@ -125,6 +120,12 @@ def showcase_sheet(
         if (y := _legend(sheet, panels, y - 1, BUNDLE_TILES * (task != "completion") + stamp)) <= sheet.room:
             break
     return sheet.finish(y, "Show fewer cases or models, or a smaller K.")
+
+
+def _shapes(dataset: Dataset, task: Task, rows: Collection[int], room: float, k: int) -> Iterator[TileShape]:
+    if task == "completion":
+        return item_shapes(dataset, rows, room, k)
+    return tile_shapes(room, k, LEAST_FOR_WORDS, False)
 
 
 def _fits_beside(title: str) -> bool:
@@ -186,11 +187,7 @@ def answer_sheet(
     sheet = Sheet(size)
     titles = task == "completion" and any(map(dataset.photo, ranked))
     room = sheet.width - LABEL_WIDTH
-    tile = next(
-        item_shapes(dataset, ranked, room, 8)
-        if task == "completion"
-        else tile_shapes(room, 8, LEAST_FOR_WORDS, False)
-    )
+    tile = next(_shapes(dataset, task, ranked, room, 8))
     rows = Rows(sheet, dataset, task, 0, sheet.width, tile, titles, not _fits_beside(title))
     role = ROLES[task][0] if task == "completion" else "Their bundles"
     y = rows.draw(0, role, rows.cut_note(given), [(row, "plain", "") for row in rows.cut(given)])
