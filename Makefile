@@ -1,11 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run lab test setup lint
+.PHONY: run reproduce lab test setup lint
 
 # make run DATA=path/to/dataset opens your own data.
 run: setup
 	$(BIN)/streamlit run app.py $(if $(DATA),-- "$(DATA)")
+
+# make reproduce DATA=path/to/dataset writes the papers' tables. ARGS="--seeds 1" adds options.
+reproduce: setup
+	$(if $(DATA),,$(error Name a dataset: make reproduce DATA=path/to/dataset))
+	$(BIN)/bundle-explorer reproduce "$(DATA)" --protocol published $(ARGS)
+	$(BIN)/bundle-explorer reproduce "$(DATA)" --protocol strict $(ARGS)
 
 lab: setup
 	$(BIN)/jupyter lab notebooks

@@ -1,12 +1,13 @@
 """A dataset, its splits and its runs: the one door for the dashboard, the command line and notebooks."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from explorer.budget import TRIALS
 from explorer.data import export
 from explorer.data.audit import Audit, audit_split
 from explorer.data.dataset import MODALITIES, TASKS, Modality, Task
@@ -27,19 +28,22 @@ from explorer.insight.pins import PinBoard
 from explorer.insight.why import explain
 from explorer.known_datasets import remember
 from explorer.models import MODELS, configure, model_type
-from explorer.models.base import Config
+from explorer.models.base import Config, Model
+from explorer.models.experiments import Settings
 from explorer.models.own import Scorer
 from explorer.places import workspace_folder
 from explorer.progress import Progress, terminal_bar
 from explorer.tables import write_text
 from explorer.training import own
-from explorer.training.request import Request
+from explorer.training.presets import preset_name
+from explorer.training.request import LABELS, Request
 from explorer.training.run import Run, several
 from explorer.training.seeding import choose_device
 from explorer.training.track import AnyTrack, Track
 
 if TYPE_CHECKING:
     from explorer.figures.paper.figure import PaperFigure
+    from explorer.training.tuning import Tuning
 
 logger = logging.getLogger(__name__)
 
@@ -88,6 +92,15 @@ class Study:
         tasks = TASKS if self.dataset.user_bundles.nnz else TASKS[:1]
         return [self.track(one) for one in ([task] if task else tasks)]
 
+    def judged_tracks(self, task: Task | None = None) -> list[AnyTrack]:
+        """Those whose split can rank models; if none can, the first. Why another cannot is logged."""
+        tracks = self.tracks(task)
+        usable = [track for track in tracks if not track.obstacle] or tracks[:1]
+        for track in tracks:
+            if track not in usable:
+                logger.warning("Note: no %s model is trained unless named. %s", track.task, track.obstacle)
+        return usable
+
     def inspect(self, open_photos: bool = True) -> dict[str, Any]:
         """Statistics and the leak audit. Opening every photo finds the broken ones, and takes a while."""
         report = inspect(self.dataset, self.completion.split, self.completion.audit, open_photos)
@@ -96,12 +109,14 @@ class Study:
         return report
 
     def models(self, task: Task | None = None) -> list[str]:
-        """The models that this dataset has the inputs for."""
+        """The models that this dataset has the inputs for, and that are installed."""
         tasks = [track.task for track in self.tracks(task)]
         return [
             name
             for name, model in MODELS.items()
-            if model.task in tasks and not self._lacks(name, configure(name, {}))
+            if model.task in tasks
+            and not model.missing_extra()
+            and not self._lacks(name, configure(name, {}))
         ]
 
     def embed(
@@ -124,20 +139,89 @@ class Study:
         **settings: object,
     ) -> Run:
         """Train, evaluate and store a model. A stored run of the same model, seed and settings is reused."""
-        return self.fulfil(Request.of(model, seed, name, settings), progress)
+        return self.fulfil(self.request(model, seed, name, settings), progress)
+
+    def request(self, model: str, seed: int, name: str | None, settings: Settings) -> Request:
+        """The settings checked and named. They may name a preset that was tuned on this data and split."""
+        kind = model_type(model)
+        return Request.of(model, seed, name, settings, self.track(kind.task).presets(kind.name))
+
+    def labels(self, model: str) -> dict[str, Collection[str]]:
+        """The names that the model's `preset` and `ablation` may take here."""
+        kind = model_type(model)
+        return {"preset": self.track(kind.task).presets(kind.name), "ablation": kind.config_type.ablations}
+
+    def share_out(self, models: Iterable[str], settings: Settings) -> dict[str, dict[str, Any]]:
+        """Each model's share of the settings: those that it has, and a preset or ablation of that name.
+
+        One that none has goes to all, to be refused with the list of those that they do have.
+        """
+
+        def has(kind: type[Model[Any]], key: str, value: object) -> bool:
+            labels = self.labels(kind.name)
+            return (
+                str(value).lower() in labels[key] if key in labels else key in kind.config_type.model_fields
+            )
+
+        kinds = list(map(model_type, models))
+        takers = {one[0]: [kind for kind in kinds if has(kind, *one)] or kinds for one in settings.items()}
+        return {
+            kind.name: {key: one for key, one in settings.items() if kind in takers[key]} for kind in kinds
+        }
 
     def fulfil(self, request: Request, progress: Progress = terminal_bar) -> Run:
         if stored := self.check(request):
             return stored
-        track = self.track(request.task)
-        track.store.folder.mkdir(parents=True, exist_ok=True)  # an unwritable workspace should fail now
+        self.track(request.task).train(request, self._inputs(request, progress), self.device, progress)
+        return self.check(request) or self.run(request.name)
+
+    def tune(
+        self,
+        model: str,
+        trials: int = TRIALS,
+        seed: int = 0,
+        name: str = "tuned",
+        storage: str | None = None,
+        progress: Progress = terminal_bar,
+        **fixed: object,
+    ) -> "Tuning":
+        """Search the settings that are not `fixed` on validation, and keep the best as a preset.
+
+        Trials that are in the `storage`, a database URL, count: a second call goes on where the first ended.
+        """
+        return self.search(self.request(model, seed, None, fixed), trials, name, storage, progress)
+
+    def search(
+        self, request: Request, trials: int, name: str, storage: str | None, progress: Progress = terminal_bar
+    ) -> "Tuning":
+        from explorer.training.tuning import Search  # Optuna is slow to import
+
+        self.check_search(request, trials)
+        name = preset_name(name)
+        search = Search(self.track(request.task), request, self._inputs(request, progress), self.device)
+        return search.run(trials, storage or self.workspace / "tuning.db", name, progress)
+
+    def check_search(self, request: Request, trials: int) -> None:
+        whole_number("The number of trials", trials, least=1)
+        if labels := set(LABELS) & set(request.settings):
+            raise InputError(
+                f"Tuning starts from no {min(labels)}. Name the settings that should stay fixed."
+            )
+        if not request.open_space:
+            raise InputError(
+                f"{request.model} has no settings{' left' * bool(request.config.space)} to tune."
+            )
+        self._check_inputs(request)
+
+    def _inputs(self, request: Request, progress: Progress) -> dict[Modality, Features]:
+        # An unwritable workspace should fail now.
+        self.track(request.task).store.folder.mkdir(parents=True, exist_ok=True)
         remember(self.workspace, self._path)
         features = self.embed(request.config.encoders(), progress)
         for modality, one in features.items():
             if absent := int((~one.present).sum()):
                 logger.warning("%d of %d items have no %s feature.", absent, len(one.vectors), modality)
-        track.train(request, features, self.device, progress)
-        return self.check(request) or self.run(request.name)
+        return features
 
     def check(self, request: Request) -> Run | None:
         """Refuse a request that cannot be trained here. Returns the stored run that meets it, if any."""
@@ -146,6 +230,14 @@ class Study:
             return stored
         if any(run.name == request.name for run in self.stored_runs()):
             raise InputError(f"A run called {request.name!r} exists, trained otherwise. Choose another name.")
+        self._check_inputs(request)
+        return None
+
+    def _check_inputs(self, request: Request) -> None:
+        if extra := model_type(request.model).missing_extra():
+            raise InputError(f"{request.model} needs an extra: pip install 'bundle-explorer[{extra}]'.")
+        if absent := request.ablated_modalities - set(self.features.modalities):
+            raise InputError(f"{self.dataset.name} has no {min(absent)} features to take away.")
         if lacking := self._lacks(request.model, request.config):
             if request.model in self.models():
                 raise InputError(f"{request.model} needs {lacking}, and these settings leave it none.")
@@ -154,7 +246,6 @@ class Study:
                 f"Models that work there: {', '.join(self.models())}."
             )
         self._usable(request.task)
-        return None
 
     def add_model(self, model: Scorer, name: str, task: Task = "completion", seed: int = 0) -> Run:
         """Evaluate an object with a `score` method, and list it with the runs for as long as this study."""

@@ -1,4 +1,4 @@
-"""Tables as CSV and LaTeX, in which users' text stays text."""
+"""Tables as CSV, Markdown and LaTeX, in which users' text stays text."""
 
 import re
 from pathlib import Path
@@ -43,6 +43,10 @@ def latex_text(text: str) -> str:
         return f"{{{mark}}}" if mark in "[]*-" else f"\\{mark}"
 
     return re.sub(r"[\\~^<>|&%$#_{}\[\]*]|-(?=-)", escaped, " ".join(text.split()))
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_<|&$~]|(?<=\])[(\[]", r"\\\g<0>", " ".join(text.split()))
 
 
 def write_text(text: str, path: Path) -> None:

@@ -7,7 +7,7 @@ import torch
 
 from explorer import InputError, Study
 from explorer.training import store
-from explorer.training.loop import merit
+from explorer.training.referee import merit
 
 
 def test_validation_picks_the_epoch_and_stops_early(shop):

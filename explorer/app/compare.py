@@ -6,7 +6,8 @@ import streamlit as st
 
 from explorer.app.browse import start_browsing
 from explorer.app.compare_grids import behaviour_grid, leaderboard_grid, slice_grid, tests_grid
-from explorer.app.controls import number, switch
+from explorer.app.compare_variants import kept_comparison, show_variants
+from explorer.app.controls import number, switch, toggle
 from explorer.app.grids import grid
 from explorer.app.picker import LARGEST_K
 from explorer.app.pinning import figure_button
@@ -15,11 +16,10 @@ from explorer.app.session import open_study
 from explorer.app.shelves import Click
 from explorer.app.text import heading, notice, section
 from explorer.app.view import go_to, view
-from explorer.evaluation.metrics import METRIC_TITLES, Metric
+from explorer.evaluation.metrics import METRIC_TITLES
 from explorer.figures.curves import curves_figure
-from explorer.insight.comparison import Comparison
-from explorer.training.run import Run
-from explorer.training.track import AnyTrack
+from explorer.insight.comparison import Comparison, entries_of
+from explorer.insight.variants import variants
 
 CUTOFFS = range(1, 1001)
 HOW_TO_READ = (
@@ -42,25 +42,28 @@ def page() -> None:
     with controls:
         metric = switch("Metric", list(METRIC_TITLES), "metric", names=METRIC_TITLES)
         k = number("K", "at", CUTOFFS, 20, width=130, help="Any cut-off up to 1,000.")
+        entries = entries_of(track.runs())
+        found = list(variants(entries).values())
+        apart = {entry for one in found for entry in one.experiments}
+        if apart and toggle("Rank variants too", "all_runs", "Ablations and sweeps have their own section."):
+            apart = set()
     with st.spinner("Ranking the test part"):
-        comparison = _comparison(track, k, metric, *track.runs())
+        runs = [run for entry in entries if entry not in apart for run in entry.runs]
+        comparison = kept_comparison(track, k, metric, *runs)
     with controls:
         for label, text, file in (("CSV", comparison.to_csv, "csv"), ("LaTeX", comparison.to_latex, "tex")):
             name = f"leaderboard.{file}"
             st.download_button(label, text, name, icon=":material/download:", on_click="ignore")
         figure_button("leaderboard")
     _show_leaderboard(comparison)
+    if found:
+        show_variants(track, k, metric, found)
     if comparison.ranked:
         with st.container(horizontal=True, gap="medium"):
             for show in (_show_tests, _show_slices, _show_behaviour, _show_curves):
                 wide = show in (_show_tests, _show_slices) and not _fits_half(comparison)
                 with st.container(key=f"{'whole' if wide else 'half'}{show.__name__}"):
                     show(comparison)
-
-
-@lru_cache(maxsize=16)
-def _comparison(track: AnyTrack, k: int, metric: Metric, *runs: Run) -> Comparison:
-    return Comparison(track, k, metric)
 
 
 def _fits_half(comparison: Comparison) -> bool:
@@ -134,9 +137,8 @@ def _show_curves(comparison: Comparison) -> None:
 
 @lru_cache(maxsize=8)
 def _curves(comparison: Comparison, field: str, title: str) -> object:
-    return curves_figure(
-        [one for one in comparison.entries.values() if one.runs[0].record.history], field, title
-    )
+    entries = [one for one in comparison.entries.values() if one.runs[0].record.history]
+    return curves_figure([one for one in entries if field in one.runs[0].record.history[0]], field, title)
 
 
 def _open_duel(comparison: Comparison, click: Click) -> None:

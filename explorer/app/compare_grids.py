@@ -52,12 +52,11 @@ def tests_grid(comparison: Comparison) -> Grid:
     names, titles = comparison.ranked, _titles(comparison)
     cells = {}
     for test in comparison.tests.to_dict("records"):
-        p = "p < 0.001" if test["p_holm"] < 0.001 else f"p = {test['p_holm']:.3f}"
         for sign, name, rival in ((1, test["run"], test["rival"]), (-1, test["rival"], test["run"])):
             low, high = sorted([sign * test["low"], sign * test["high"]])
             cells[name, rival] = Cell(
                 signed(sign * test["difference"], plus=True) + " ✓" * test["significant"],
-                p,
+                p_text(test["p_holm"]),
                 shade=0.35 * sign * test["significant"],
                 click=Click("open duel", names.index(rival), name),
                 tip=f"Uncorrected 95% interval: {signed(low)} to {signed(high)}",
@@ -67,6 +66,10 @@ def tests_grid(comparison: Comparison) -> Grid:
         for name, title in zip(names, titles, strict=True)
     ]
     return [[Cell(), *titles], *rows]
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def slice_grid(comparison: Comparison, kind: str) -> Grid:

@@ -21,9 +21,10 @@ from explorer.app.view import view
 from explorer.errors import InputError
 from explorer.models import model_type
 from explorer.study import Study
-from explorer.training.request import Request
+from explorer.training.record import settings_text
+from explorer.training.request import run_name
 
-COMMON = ("preset", "epochs", "batch_size", "learning_rate")
+COMMON = ("preset", "ablation", "epochs", "batch_size", "learning_rate")
 
 
 def show_training(study: Study) -> None:
@@ -36,7 +37,7 @@ def show_training(study: Study) -> None:
         return
     titles = {name: f"{model_type(name).title} ({model_type(name).task})" for name in usable}
     model = choice("Model", titles, "train", width=320)
-    settings = model_type(model).config_type.model_json_schema()["properties"]
+    settings = _settings_of(study, model)
     with st.form("training", border=False, enter_to_submit=False):
         with st.container(horizontal=True):
             st.text_input("Seeds", key="training_seeds", placeholder="0", help="Such as 0 1 2.", width=150)
@@ -52,6 +53,14 @@ def show_training(study: Study) -> None:
         if last_job(study):
             show_progress(study)
     _show_runs(study)
+
+
+def _settings_of(study: Study, model: str) -> dict[str, Any]:
+    """The JSON schema of each."""
+    labels = {
+        key: {"enum": list(names), "default": "none"} for key, names in study.labels(model).items() if names
+    }
+    return labels | model_type(model).config_type.model_json_schema()["properties"]
 
 
 def _fields(model: str, settings: dict[str, Any]) -> None:
@@ -77,15 +86,14 @@ def _fields(model: str, settings: dict[str, Any]) -> None:
 def _submit(study: Study, model: str, names: list[str]) -> None:
     state, current = st.session_state, view()
     settings = {name: text.strip() for name in names if (text := state[f"{model} {name}"] or "").strip()}
-    seeds = list(dict.fromkeys(state["training_seeds"].replace(",", " ").split())) or ["0"]
+    seeds = state["training_seeds"].replace(",", " ").split() or ["0"]
     name = state["training_name"].strip()
     try:
         if not all(seed.isdecimal() for seed in seeds):
             raise InputError(f"Seeds are whole numbers, such as 0 1 2, not {state['training_seeds']!r}.")
-        suffixes = [f"-seed{seed}" * (len(seeds) > 1 and int(seed) > 0) for seed in seeds]
+        numbers = list(dict.fromkeys(map(int, seeds)))
         requests = [
-            Request.of(model, int(seed), name + suffix if name else None, settings)
-            for seed, suffix in zip(seeds, suffixes, strict=True)
+            study.request(model, seed, run_name(name or None, seed, numbers), settings) for seed in numbers
         ]
         stored = [study.check(request) for request in requests]
     except InputError as error:
@@ -115,7 +123,7 @@ def _show_runs(study: Study) -> None:
     ]
     for run in runs:
         record = run.record
-        settings = " ".join(f"{key}={value}" for key, value in record.settings.items()) or "default"
+        settings = settings_text(record.settings) or "default"
         rows.append(
             [
                 Cell(run.title),

@@ -49,10 +49,11 @@ def pin_bundle_button(study: Study, case: Case) -> None:
     pin_button(study, Pin.of(case, study.dataset), disabled=not case.seeds)
 
 
-def figure_button(kind: Kind) -> None:
+def figure_button(kind: Kind, **entries: str) -> None:
     st.button(
         "Figure",
+        key=f"figure_{kind}",
         icon=":material/image:",
         help="This view, for print",
-        on_click=lambda: go_to("showcase", figure=kind),
+        on_click=lambda: go_to("showcase", figure=kind, **entries),
     )

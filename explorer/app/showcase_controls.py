@@ -8,7 +8,8 @@ from typing import Any
 import streamlit as st
 
 from explorer.app.compare import CUTOFFS
-from explorer.app.controls import choice, number, switch, toggle
+from explorer.app.compare_variants import choose_base, choose_setting
+from explorer.app.controls import number, switch, toggle
 from explorer.app.current import centre_on, current_case, item_ids, item_in_view
 from explorer.app.influence import well_connected
 from explorer.app.influence_controls import RUN_KEY, weight_controls
@@ -19,12 +20,11 @@ from explorer.errors import InputError
 from explorer.evaluation.metrics import METRIC_TITLES
 from explorer.figures.recipe import Kind
 from explorer.insight.cases import Case
-from explorer.insight.comparison import Comparison
+from explorer.insight.comparison import entries_of
 from explorer.insight.hyperedges import hyperedge_modalities
 from explorer.insight.influence import graph_runs
 from explorer.insight.pins import Pin
-from explorer.insight.variants import swept_settings, variants
-from explorer.models import model_type
+from explorer.insight.variants import variants
 from explorer.study import Study
 
 
@@ -84,12 +84,12 @@ def chart_controls(study: Study, kind: Kind) -> dict[str, Any]:
         metric = switch("Metric", list(METRIC_TITLES), "metric", names=METRIC_TITLES)
         k = number("K", "at", CUTOFFS, 20, width=130)
         fields: dict[str, Any] = {"task": track.task, "metric": metric, "k": k}
-        if kind != "leaderboard" and (models := variants(comparison := Comparison(track, k, metric))):
-            fields["model"] = choice(
-                "Model", {name: model_type(name).title for name in models}, "varied", width=160
-            )
-            if kind == "sensitivity" and (settings := swept_settings(comparison, fields["model"])):
-                fields["setting"] = choice("Setting", {name: name for name in settings}, "setting", width=200)
+        found = variants(entries_of(track.runs())) if kind != "leaderboard" else {}
+        if able := [one for one in found.values() if one.sweeps or kind == "ablation"]:
+            chosen = choose_base(able)
+            fields["base"] = chosen.base.name
+            if kind == "sensitivity":
+                fields["setting"] = choose_setting(chosen)
     return fields
 
 

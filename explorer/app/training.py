@@ -10,7 +10,7 @@ from explorer.app.text import bars, notice
 from explorer.app.view import view
 from explorer.background import Job, Step
 from explorer.data.dataset import Task
-from explorer.models import configure, model_type
+from explorer.models import configure, first_set, model_type
 from explorer.places import SAMPLE
 from explorer.study import Study
 from explorer.training.request import Request
@@ -41,7 +41,7 @@ def train_the_sample(study: Study) -> None:
     options = study_options()
     with _STARTING:
         unasked = options == launch_options() and options.data == SAMPLE and study not in _JOBS
-        if unasked and (untrained := untrained_models(study)):
+        if unasked and (untrained := first_set(untrained_models(study))):
             start_training(study, _defaults(untrained))
 
 
@@ -62,7 +62,7 @@ def offer_training(study: Study, models: list[str]) -> None:
         "Models",
         models,
         selection_mode="multi",
-        default=models,
+        default=first_set(models),
         format_func=lambda name: model_type(name).title,
         key=key,
     )

@@ -15,7 +15,6 @@ from tqdm import tqdm
 
 from explorer.errors import InputError
 from explorer.study import Study
-from explorer.training.request import Request
 
 
 class ReportingBar(tqdm):  # type: ignore[type-arg]
@@ -45,7 +44,7 @@ def main() -> None:
         report(state="training", text="starting")
         try:
             study = study or Study(**options)
-            store, request = order.pop("store"), Request.of(**order)
+            store, request = order.pop("store"), study.request(**order)
             if store != str(study.track(request.task).store.folder):
                 raise InputError("The dataset has changed since it was opened. Start the dashboard again.")
             study.fulfil(request, partial(ReportingBar, report))

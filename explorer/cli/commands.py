@@ -8,9 +8,10 @@ from itertools import product
 import pandas as pd
 
 from explorer.cli.comparison import comparison_text
+from explorer.cli.experiments import reproduce, tune
 from explorer.cli.figures import figure, report
 from explorer.cli.inspection import inspection_text
-from explorer.cli.outputs import Result, spare_the_dataset
+from explorer.cli.outputs import Result, records, spare_the_dataset
 from explorer.cli.own import add_own_models
 from explorer.cli.text import paragraph, table_text
 from explorer.data.dataset import MODALITIES, QUERIES, Task
@@ -20,11 +21,12 @@ from explorer.errors import InputError
 from explorer.evaluation.metrics import CUTOFFS, METRICS
 from explorer.evaluation.shortlist import Rules
 from explorer.figures.recipe import Recipe
-from explorer.models import model_type
+from explorer.models import first_set
 from explorer.study import Study
 from explorer.tables import csv_text, write_text
-from explorer.training.loop import merit
-from explorer.training.request import Request
+from explorer.training.record import settings_text
+from explorer.training.referee import merit
+from explorer.training.request import Request, run_name
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
@@ -67,11 +69,8 @@ def runs(study: Study, options: Namespace) -> Result:
     table = study.runs()
     if table.empty:
         return [], NO_RUNS.format(workspace=study.workspace)
-    shown = table.drop(columns="folder").assign(
-        settings=[
-            " ".join(f"{key}={value}" for key, value in one.items()) or "default" for one in table["settings"]
-        ]
-    )
+    settings = [settings_text(one) or "default" for one in table["settings"]]
+    shown = table.drop(columns="folder").assign(settings=settings)
     return table.to_dict("records"), f"{study.dataset.label}\n\n{table_text(shown)}"
 
 
@@ -79,7 +78,7 @@ def evaluate(study: Study, options: Namespace) -> Result:
     if not (tracks := [track for track in study.tracks() if track.runs()]):
         return [], NO_RUNS.format(workspace=study.workspace)
     if options.json:
-        return _records(study.leaderboard()), ""
+        return records(study.leaderboard()), ""
     boards = [
         f"{_header(track)}\n\n{paragraph(track.audit.unrankable)}"
         if track.audit.unrankable
@@ -100,7 +99,7 @@ def compare(study: Study, options: Namespace) -> Result:
         write_text(text, output)
     if options.json:
         tables = ("leaderboard", "tests", "slices", "behaviour")
-        return {name: _records(getattr(comparison, name)) for name in tables}, ""
+        return {name: records(getattr(comparison, name)) for name in tables}, ""
     return None, f"{_header(comparison.track)}\n\n{comparison_text(comparison)}"
 
 
@@ -196,6 +195,8 @@ COMMANDS = {
     for command in (
         inspect,
         train,
+        tune,
+        reproduce,
         runs,
         evaluate,
         compare,
@@ -209,11 +210,6 @@ COMMANDS = {
         report,
     )
 }
-
-
-def _records(table: pd.DataFrame) -> object:
-    """JSON has no NaN: what is unknown becomes null."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def _header(track: AnyTrack) -> str:
@@ -231,28 +227,17 @@ def _board(track: AnyTrack, table: pd.DataFrame) -> str:
     return "\n".join([_header(track), "", table_text(rows), "", *map(paragraph, caveats)])
 
 
-def _default_models(study: Study) -> list[str]:
-    """Those with their inputs, of each task whose split can judge them."""
-    usable = [track for track in study.tracks() if not track.obstacle] or [study.completion]
-    for track in study.tracks():
-        if track not in usable:
-            print(f"Note: no {track.task} model is trained unless named. {track.obstacle}", file=sys.stderr)
-    return [model for track in usable for model in study.models(track.task)]
-
-
 def _requests(study: Study, options: Namespace) -> list[Request]:
-    models = list(dict.fromkeys(model_type(name).name for name in options.model or _default_models(study)))
+    models = options.model or [
+        model for track in study.judged_tracks() for model in first_set(study.models(track.task))
+    ]
     seeds = list(dict.fromkeys(options.seed or [0]))
     encoders = {key: getattr(options, key) for key in ("image_encoder", "text_encoder")}
-    settings = dict(options.set) | {key: name for key, name in encoders.items() if name}
-    known = {model: set(model_type(model).config_type.model_fields) for model in models}
-    # A setting that no model has goes to all of them, to be refused with the list of those they do have.
-    unknown = set(settings).difference(*known.values())
+    given = study.share_out(models, dict(options.set) | {key: name for key, name in encoders.items() if name})
     requests = []
-    for model, seed in product(models, seeds):
-        suffix = f"-{model}" * (len(models) > 1) + f"-seed{seed}" * (len(seeds) > 1 and seed != 0)
-        own = {key: value for key, value in settings.items() if key in known[model] | unknown}
-        requests.append(Request.of(model, seed, options.name and options.name + suffix, own))
+    for model, seed in product(given, seeds):
+        name = options.name and options.name + f"-{model}" * (len(given) > 1)
+        requests.append(study.request(model, seed, run_name(name, seed, seeds), given[model]))
     return requests
 
 

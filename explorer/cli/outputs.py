@@ -3,11 +3,18 @@
 from pathlib import Path
 from typing import TypeAlias
 
+import pandas as pd
+
 from explorer.errors import InputError
 from explorer.study import Study
 
 Result: TypeAlias = tuple[object, str]
 """For --json, and for reading."""
+
+
+def records(table: pd.DataFrame) -> object:
+    """JSON has no NaN: what is unknown becomes null."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def spare_the_dataset(study: Study, output: Path, unless_it_starts: str = "") -> None:

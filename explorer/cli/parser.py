@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from explorer.budget import PARTS, SEEDS, TRIALS
 from explorer.places import SAMPLE
 
 FIGURES = ("showcase", "influence", "hyperedges", "leaderboard", "ablation", "sensitivity")
@@ -75,20 +76,38 @@ def build_parser() -> ArgumentParser:
 
     train = command("train", "train and evaluate models; stored runs are reused")
     train.add_argument(
-        "--model", nargs="+", action="extend", metavar="NAME", help="default: all that suit the data"
-    )
-    train.add_argument("--seed", nargs="+", action="extend", type=int, metavar="N", help="default: 0")
-    train.add_argument(
-        "--set",
+        "--model",
         nargs="+",
         action="extend",
-        type=_setting,
-        default=[],
-        metavar="KEY=VALUE",
-        help="such as epochs=20; it goes to each model that has it",
+        metavar="NAME",
+        help="default: the main ones that suit the data",
+    )
+    train.add_argument("--seed", nargs="+", action="extend", type=int, metavar="N", help="default: 0")
+    _add_set_option(
+        train, "such as epochs=20, preset=tuned or ablation=no-isl; it goes to each model that has it"
     )
     train.add_argument("--name", help="the run's name; several runs get their model and seed appended")
     _add_encoder_options(train)
+
+    tune = command("tune", "search a model's settings on validation data, and keep the best as a preset")
+    tune.add_argument("--model", nargs="+", action="extend", required=True, metavar="NAME")
+    _add_search_options(tune, "how many in all, with those of earlier calls and other workers")
+    tune.add_argument("--seed", type=int, default=0, metavar="N", help="of every trial (default: 0)")
+    tune.add_argument("--name", default="tuned", help="the preset's name (default: tuned)")
+
+    reproduce = command("reproduce", "tune and train for the papers' tables, and write them; resumable")
+    reproduce.add_argument("--task", choices=["completion", "recommendation"], help="default: both")
+    reproduce.add_argument(
+        "--model", nargs="+", action="extend", metavar="NAME", help="default: all that suit the data"
+    )
+    reproduce.add_argument("--only", nargs="+", action="extend", choices=PARTS, help="default: all three")
+    reproduce.add_argument(
+        "--seeds", type=int, default=SEEDS, metavar="N", help=f"how many, from 0 (default: {SEEDS})"
+    )
+    _add_search_options(reproduce, "for each model; 0 keeps the default settings")
+    reproduce.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="default: results in the workspace"
+    )
 
     command("runs", "list stored runs")
     command("evaluate", "the leaderboard of each task, on its test part")
@@ -153,6 +172,22 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
+def _add_search_options(parser: ArgumentParser, trials: str) -> None:
+    parser.add_argument(
+        "--trials", type=int, default=TRIALS, metavar="N", help=f"{trials} (default: {TRIALS})"
+    )
+    parser.add_argument(
+        "--storage", metavar="URL", help="a database that workers share (default: tuning.db in the workspace)"
+    )
+    _add_set_option(parser, "a setting that stays fixed; it goes to each model that has it")
+
+
+def _add_set_option(parser: ArgumentParser, help: str) -> None:
+    parser.add_argument(
+        "--set", nargs="+", action="extend", type=_setting, default=[], metavar="KEY=VALUE", help=help
+    )
+
+
 def _add_figure_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     several = partial(add, nargs="+", action="extend")
@@ -177,13 +212,7 @@ def _add_figure_options(parser: ArgumentParser) -> None:
     add("--item", metavar="ID", help="draw the influence graph around this item")
     add("-k", type=int, metavar="N", help="the length of a row, or a chart's cut-off")
     add("--titles", action="store_true", default=None, help="print titles under photos")
-    several(
-        "--set",
-        type=_setting,
-        default=[],
-        metavar="KEY=VALUE",
-        help="another field of the recipe, such as pairs=5",
-    )
+    _add_set_option(parser, "another field of the recipe, such as pairs=5")
 
 
 def _add_task_option(parser: ArgumentParser) -> None:

@@ -9,20 +9,20 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 WIDEST_CELL = 70
 
 
-def table_text(table: pd.DataFrame) -> str:
+def table_text(table: pd.DataFrame, missing: str = "unknown") -> str:
     """Text to the left, numbers to the right."""
     columns = []
     for name, values in table.items():
-        cells = [str(name), *(_cell(value, str(name)) for value in values.tolist())]
+        cells = [str(name), *(_cell(value, str(name), missing) for value in values.tolist())]
         pad = str.rjust if pd.api.types.is_numeric_dtype(values) else str.ljust
         width = max(map(len, cells))
         columns.append([pad(cell, width) for cell in cells])
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
-def _cell(value: object, column: str) -> str:
+def _cell(value: object, column: str, missing: str) -> str:
     if value is None or value != value:
-        return "unknown"
+        return missing
     if isinstance(value, float):
         return f"{value:.1f}" if column == "seconds" else f"{value:.4f}"
     text = CONTROL_CHARACTERS.sub(" ", str(value))

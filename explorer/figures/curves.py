@@ -1,12 +1,14 @@
-"""Learning curves on screen."""
+"""Learning curves and sensitivity, on screen."""
 
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
 import plotly.graph_objects as go
 
 from explorer.figures.theme import GRID, SERIES, bare_layout, plain
 from explorer.insight.comparison import Entry
+from explorer.insight.variants import Point
 
 DASHES = ("solid", "dash", "dot", "dashdot")
 
@@ -39,11 +41,31 @@ def curves_figure(entries: Sequence[Entry], field: str, title: str) -> go.Figure
                     "hoverinfo": "skip",
                 },
             ]
-    axes = {
+    legend = {"showlegend": True, "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"}}
+    return go.Figure(traces, _axes("Epoch", title) | legend)
+
+
+def sensitivity_figure(points: Sequence[Point], setting: str, measure: str) -> go.Figure:
+    """The values stand evenly apart, in order, and the marked one is filled."""
+    found = [point.estimate for point in points]
+    trace = go.Scatter(
+        x=[point.label for point in points],
+        y=[one.mean for one in found],
+        error_y={
+            "array": [one.high - one.mean for one in found],
+            "arrayminus": [one.mean - one.low for one in found],
+            "thickness": 1,
+        },
+        line={"color": SERIES[0], "width": 2},
+        marker={"size": 12, "symbol": ["circle" if point.marked else "circle-open" for point in points]},
+        hovertemplate=f"{setting} %{{x}}: %{{y:.3f}}<extra></extra>",
+    )
+    return go.Figure([trace], _axes(setting, f"Test {measure}")).update_xaxes(type="category")
+
+
+def _axes(across: str, up: str) -> dict[str, Any]:
+    return bare_layout(320) | {
         "margin": {"l": 60, "r": 10, "t": 10, "b": 44},
-        "showlegend": True,
-        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
-        "xaxis": {"title": "Epoch", "showgrid": False, "zeroline": False},
-        "yaxis": {"title": title, "gridcolor": GRID, "zeroline": False},
+        "xaxis": {"title": across, "showgrid": False, "zeroline": False},
+        "yaxis": {"title": up, "gridcolor": GRID, "zeroline": False},
     }
-    return go.Figure(traces, bare_layout(320) | axes)

@@ -22,8 +22,8 @@ OPTIONS: dict[Kind, set[str]] = {
     "influence": {"cases", "item", "partner", "graph", "weights", "measure", "pairs", "threshold"},
     "hyperedges": {"cases", "k", "titles", "modality"},
     "leaderboard": {"k", "metric"},
-    "ablation": {"k", "metric", "model"},
-    "sensitivity": {"k", "metric", "model", "setting"},
+    "ablation": {"k", "metric", "model", "base"},
+    "sensitivity": {"k", "metric", "model", "base", "setting"},
 }
 
 
@@ -55,6 +55,8 @@ class Recipe(BaseModel):
     modality: Modality | None = None
     metric: Metric = "recall"
     model: str | None = None
+    base: str | None = None
+    """The run that the variants depart from."""
     setting: str | None = None
 
     dataset: str = ""

@@ -1,9 +1,10 @@
 """The runs of one split side by side: intervals, paired tests, slices and what they suggest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,6 +37,14 @@ class Entry:
     @property
     def title(self) -> str:
         return self.runs[0].title
+
+    @property
+    def model(self) -> str:
+        return self.runs[0].record.model
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.runs[0].record.settings
 
 
 def entries_of(runs: Sequence[Run]) -> list[Entry]:
@@ -115,11 +124,12 @@ class Comparison:
 
     @cached_property
     def tests(self) -> pd.DataFrame:
-        """A paired t-test of the metric for each pair, the better entry first, with Holm's correction."""
-        rows = [
-            (name, rival, *vars(self.estimate(name, less=rival)).values())
-            for name, rival in combinations(self.ranked, 2)
-        ]
+        """Of each pair, the better entry first."""
+        return self.paired(combinations(self.ranked, 2))
+
+    def paired(self, pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:
+        """A paired t-test of the metric for each pair of entries, with Holm's correction among them."""
+        rows = [(name, rival, *vars(self.estimate(name, less=rival)).values()) for name, rival in pairs]
         table = pd.DataFrame(rows, columns=["run", "rival", "difference", "low", "high", "p"])
         corrected = holm(table["p"].to_numpy(float))
         return table.assign(p_holm=corrected, significant=corrected < ALPHA)

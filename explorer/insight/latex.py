@@ -1,6 +1,6 @@
-"""The leaderboard as a booktabs table."""
+"""Tables in LaTeX's booktabs style."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -25,12 +25,17 @@ def leaderboard_latex(board: pd.DataFrame, titles: Mapping[str, str], k: int, ca
         ]
         for row in board.to_dict("records")
     ]
+    return booktabs(head, rows, "rlrlll", caption)
+
+
+def booktabs(head: Sequence[str], rows: Sequence[Sequence[str]], columns: str, caption: str) -> str:
+    """The cells are LaTeX; the caption is plain text."""
     lines = [
         r"% Needs \usepackage{booktabs}.",
         r"\begin{table}",
         r"\centering\small",
         rf"\caption{{{latex_text(caption)}}}",
-        r"\begin{tabular}{rlrlll}",
+        rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
         " & ".join(head) + r" \\",
         r"\midrule",

@@ -10,7 +10,7 @@ from explorer.data.sparse import Rows, sizes
 from explorer.errors import InputError, some, whole_number
 from explorer.insight.duels import duel, hit_counts
 from explorer.insight.pins import Pin
-from explorer.training.loop import merit
+from explorer.training.referee import merit
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 

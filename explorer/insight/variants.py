@@ -1,11 +1,14 @@
-"""A model's runs under other settings, against its default run: ablations and sensitivity."""
+"""A run beside those that add to its settings: ablations and sensitivity."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 from explorer.errors import InputError, some
 from explorer.evaluation.significance import Estimate
-from explorer.insight.comparison import Comparison
+from explorer.insight.comparison import Comparison, Entry
+from explorer.training.record import settings_text
 
 
 @dataclass(frozen=True)
@@ -15,62 +18,101 @@ class Point:
     marked: bool = False
 
 
+@dataclass(frozen=True)
+class Variant:
+    label: str
+    entry: Entry
+    against: Entry
+
+
+class Variants:
+    """Of one base entry, such as a model's default run or its tuned one."""
+
+    def __init__(self, base: Entry, entries: Sequence[Entry]) -> None:
+        self.base = base
+        self._added = {
+            entry: {key: value for key, value in entry.settings.items() if key not in base.settings}
+            for entry in entries
+            if entry.model == base.model and entry.settings.items() > base.settings.items()
+        }
+        self.named = self._named_ablations()
+        self.sweeps: dict[str, dict[float, Entry]] = {}
+        """For each numeric setting that some run changes alone: the entries by value, the base among them."""
+        for entry, added in self._added.items():
+            (key, value), *others = added.items()
+            if not others and isinstance(value, Real) and not isinstance(value, bool):
+                own = base.runs[0].record.config[key]
+                self.sweeps.setdefault(key, {} if own is None else {own: base}).setdefault(
+                    float(value), entry
+                )
+
+    @property
+    def ablations(self) -> list[Variant]:
+        """The ablations by name. With none, every run that adds settings."""
+        return self.named or [
+            Variant(entry.name.removeprefix(f"{entry.model}-"), entry, self.base) for entry in self._added
+        ]
+
+    @property
+    def entries(self) -> set[Entry]:
+        return {self.base, *self._added}
+
+    @property
+    def experiments(self) -> set[Entry]:
+        """What says nothing as a model of its own: ablations by name, and sweeps of several values."""
+        swept = {entry for sweep in self.sweeps.values() if len(sweep) > 2 for entry in sweep.values()}
+        return (swept | {entry for one in self.named for entry in (one.entry, one.against)}) - {self.base}
+
+    def _named_ablations(self) -> list[Variant]:
+        found = []
+        for name, ablation in self.base.runs[0].model_type.config_type.ablations.items():
+            for beside in ({}, dict(ablation.beside)):
+                entry, whole = self._adding(beside | {"ablation": name}), self._adding(beside)
+                if entry and whole:
+                    found.append(Variant(ablation_label(ablation.title, beside), entry, whole))
+                    break
+        return found
+
+    def _adding(self, settings: dict[str, Any]) -> Entry | None:
+        adding = (entry for entry, added in self._added.items() if added == settings)
+        return next(adding, None) if settings else self.base
+
+
+def ablation_label(title: str, beside: dict[str, Any]) -> str:
+    return title + f", at {settings_text(beside)}" * bool(beside)
+
+
+def variants(entries: Sequence[Entry]) -> dict[str, Variants]:
+    """By the name of their base, those with the most experiments first."""
+    bases = [one for one in entries if not one.runs[0].is_own and "ablation" not in one.settings]
+    found: dict[str, Variants] = {}
+    for one in sorted((Variants(base, entries) for base in bases), key=lambda one: -len(one.experiments)):
+        if one.ablations and not any(one.base in other.experiments for other in found.values()):
+            found[one.base.name] = one
+    return found
+
+
 def leaderboard_points(comparison: Comparison) -> list[Point]:
     return [Point(comparison.entries[name].title, comparison.estimate(name)) for name in comparison.ranked]
 
 
-def variants(comparison: Comparison) -> dict[str, list[str]]:
-    """For each model that has a default run and others: those entries' names, the default first."""
-    found: dict[str, list[str]] = {}
-    for name, entry in comparison.entries.items():
-        record = entry.runs[0].record
-        if not record.settings:
-            found.setdefault(record.model, [name])
-        elif record.model in found:
-            found[record.model].append(name)
-    return {model: names for model, names in found.items() if len(names) > 1}
-
-
-def ablation_points(comparison: Comparison, model: str) -> list[Point]:
-    """Each variant less the default run, marked where the paired test holds."""
-    base, *others = _variants_of(comparison, model)
-    tests = comparison.tests
-    real = tests[tests["significant"] & (tests[["run", "rival"]] == base).any(axis="columns")]
-    points = [
-        Point(
-            name.removeprefix(f"{model}-"),
-            comparison.estimate(name, less=base),
-            name in {*real["run"], *real["rival"]},
-        )
-        for name in others
+def ablation_points(comparison: Comparison, of: Variants) -> list[Point]:
+    """Each variant less its whole run, marked where the paired test holds among these."""
+    tests = comparison.paired([(one.entry.name, one.against.name) for one in of.ablations])
+    return [
+        Point(one.label, comparison.estimate(one.entry.name, less=one.against.name), significant)
+        for one, significant in zip(of.ablations, tests["significant"], strict=True)
     ]
-    return sorted(points, key=lambda point: -point.estimate.mean)
 
 
-def swept_settings(comparison: Comparison, model: str) -> list[str]:
-    """The numeric settings that some run changes alone."""
-    settings = (comparison.entries[name].runs[0].record.settings for name in _variants_of(comparison, model))
-    alone = [next(iter(one.items())) for one in settings if len(one) == 1]
-    return list(
-        dict.fromkeys(key for key, value in alone if isinstance(value, Real) and not isinstance(value, bool))
-    )
-
-
-def sensitivity_points(comparison: Comparison, model: str, setting: str) -> list[Point]:
-    """The runs that change this setting alone, and the default run, marked, by rising value."""
-    if setting not in (swept := swept_settings(comparison, model)):
+def sensitivity_points(comparison: Comparison, of: Variants, setting: str) -> list[Point]:
+    """By rising value, with the base marked."""
+    if setting not in of.sweeps:
         raise InputError(
-            f"No run of {model} changes only {setting!r}. Those that some run does: {some(swept) or 'none'}."
+            f"No run of {of.base.model} changes only {setting!r}. Those that some run does: "
+            f"{some(of.sweeps) or 'none'}."
         )
-    points: dict[float, Point] = {}
-    for name in _variants_of(comparison, model):
-        record = comparison.entries[name].runs[0].record
-        if set(record.settings) <= {setting} and (value := record.config[setting]) is not None:
-            points.setdefault(value, Point(f"{value:g}", comparison.estimate(name), not record.settings))
-    return [points[value] for value in sorted(points)]
-
-
-def _variants_of(comparison: Comparison, model: str) -> list[str]:
-    if model not in (found := variants(comparison)):
-        raise InputError(f"This chart needs a default run of {model}, and runs of it with other settings.")
-    return found[model]
+    return [
+        Point(f"{value:g}", comparison.estimate(entry.name), entry is of.base)
+        for value, entry in sorted(of.sweeps[setting].items())
+    ]

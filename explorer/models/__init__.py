@@ -1,12 +1,13 @@
 """The models of both tasks, by name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import ValidationError
 
 from explorer.errors import InputError, problems
 from explorer.models.base import Config, Model
+from explorer.models.bilstm import BiLSTM
 from explorer.models.bpr import BPR
 from explorer.models.bunca import BunCa
 from explorer.models.bundle_ease import BundleEASE
@@ -14,18 +15,25 @@ from explorer.models.bundle_popularity import BundlePopularity
 from explorer.models.clhe import CLHE
 from explorer.models.content import Content
 from explorer.models.copurchase import CoPurchase
+from explorer.models.cornac_models import DCBR, BundleGT, MultiCBR
 from explorer.models.crosscbr import CrossCBR
+from explorer.models.ease import EASE
+from explorer.models.gat import GAT
+from explorer.models.hypergraph import HyperGraph
 from explorer.models.itemknn import ItemKNN
 from explorer.models.lightgcn import LightGCN
 from explorer.models.mpcnet import MPCNet
 from explorer.models.popularity import Popularity
 from explorer.models.ramen import RaMen
+from explorer.models.trans import Trans, TransCL
 
 MODELS: dict[str, type[Model[Any]]] = {
     model.name: model
     for model in (
         *(RaMen, CLHE, MPCNet, ItemKNN, CoPurchase, Content, Popularity),
+        *(GAT, TransCL, Trans, HyperGraph, BiLSTM, EASE),
         *(BunCa, CrossCBR, LightGCN, BPR, BundleEASE, BundlePopularity),
+        *(BundleGT, MultiCBR, DCBR),
     )
 }
 
@@ -34,6 +42,11 @@ def model_type(name: str) -> type[Model[Any]]:
     if str(name).lower() not in MODELS:
         raise InputError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
     return MODELS[name.lower()]
+
+
+def first_set(names: Iterable[str]) -> list[str]:
+    """Those that are trained when no model is named."""
+    return [name for name in names if MODELS[name].in_first_set]
 
 
 def configure(name: str, settings: Mapping[str, object]) -> Config:

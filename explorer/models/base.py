@@ -1,7 +1,7 @@
 """What every model provides. `completer.py` and `recommender.py` add each task's part."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
@@ -13,15 +13,24 @@ from torch import Tensor, nn
 from explorer.data.dataset import MODALITIES, Modality, Task
 from explorer.data.sparse import Matrix, Rows
 from explorer.data.view import TrainingView
+from explorer.models.experiments import Ablation, Settings, Space, Span
 
 Share = Annotated[float, Field(ge=0, le=1)]
 DropRate = Annotated[float, Field(ge=0, lt=1)]
+IsLast = Callable[[float | None], bool]
 
 
 class Config(BaseModel):
     """A model's settings. One that is None is chosen from the data or on validation."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    presets: ClassVar[Mapping[str, Settings]] = {}
+    ablations: ClassVar[Mapping[str, Ablation]] = {}
+    sweeps: ClassVar[Mapping[str, Sequence[float]]] = {}
+    """The settings whose sensitivity the model's paper charts, each with the values to try."""
+    space: ClassVar[Space] = {}
+    """What `tune` searches. It holds every setting in which the model's candidates differ."""
 
     def departures(self) -> dict[str, Any]:
         """The settings that make a run differ from the model's default run."""
@@ -49,16 +58,21 @@ class FeatureConfig(Config):
         return {kind: getattr(self, f"{kind}_encoder") for kind in MODALITIES if getattr(self, f"use_{kind}")}
 
 
-class NeuralConfig(Config):
+class EpochConfig(Config):
     dim: PositiveInt = 64
     epochs: PositiveInt = 100
     patience: PositiveInt = 10
     """Stop after this many epochs without a better validation score."""
+
+
+class NeuralConfig(EpochConfig):
     batch_size: PositiveInt = 256
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 1e-5
     averaging: DropRate = 0.0
     """Validate and keep a moving average of each epoch's weights; this is the share of the earlier ones."""
+
+    space: ClassVar[Space] = {"learning_rate": Span(1e-3, 3e-2), "weight_decay": Span(1e-7, 1e-3)}
 
 
 class AttentionConfig(NeuralConfig, FeatureConfig):
@@ -83,6 +97,7 @@ class Shape:
 
 
 ConfigType = TypeVar("ConfigType", bound=Config)
+EpochConfigType = TypeVar("EpochConfigType", bound=EpochConfig)
 NeuralConfigType = TypeVar("NeuralConfigType", bound=NeuralConfig)
 
 
@@ -97,6 +112,8 @@ class Model(nn.Module, ABC, Generic[ConfigType]):
     title: ClassVar[str]
     summary: ClassVar[str]
     config_type: ClassVar[type[Config]] = Config
+    in_first_set: ClassVar[bool] = True
+    """Whether it is trained when no model is named."""
 
     def __init__(self, config: ConfigType, shape: Shape) -> None:
         super().__init__()
@@ -110,6 +127,11 @@ class Model(nn.Module, ABC, Generic[ConfigType]):
     @property
     def device(self) -> torch.device:
         return next(iter(self.catalogue.values())).device
+
+    @classmethod
+    def missing_extra(cls) -> str | None:
+        """The optional extra that training needs, if it is not installed."""
+        return None
 
     @classmethod
     def lacks(cls, config: ConfigType, modalities: Sequence[Modality], view: TrainingView) -> str | None:
@@ -151,6 +173,14 @@ class NeuralModel(Model[NeuralConfigType]):
         with torch.no_grad():
             self.catalogue = {name: tensor.clone() for name, tensor in self.encode_catalogue().items()}
         return self
+
+
+class SelfTrainedModel(Model[EpochConfigType]):
+    """A model whose library runs the epochs itself."""
+
+    @abstractmethod
+    def descend(self, view: TrainingView, device: torch.device, is_last: IsLast) -> None:
+        """After each epoch, make a new `catalogue` and call `is_last` with the loss, if it is known."""
 
 
 def lacks_features(config: FeatureConfig, modalities: Sequence[Modality]) -> str | None:

@@ -78,20 +78,27 @@ class BunCa(MultiView[BunCaConfig]):
 
     def enhanced_items(self, sub_view: str) -> tuple[Tensor, Tensor]:
         """Eq. 5-8: the items [items, dim] that a sub-view starts from, and its weights [edges, prospects]."""
-        gathered, weights = self.mpcnets[sub_view](self.items, self.graphs[sub_view])
+        graph, matrix = self.graphs[sub_view], self.config.item_matrix(sub_view)
+        fixed = None if matrix == "learned" else graph.symmetric_weights(normalised=matrix == "laplacian")
+        gathered, weights = self.mpcnets[sub_view](self.items, graph, fixed)
         return self.items.lerp(gathered, self.config.alpha), weights
 
     def views(self) -> tuple[dict[str, View], dict[str, Tensor]]:
-        """The Cohesive View and both sub-views of the Coherent View; and each sub-view's item weights."""
-        up_items, up_weights = self.enhanced_items("up")
-        bc_items, bc_weights = self.enhanced_items("bc")
-        bc_bundles, bc_users = self.bundle_construction(self.bundles, bc_items)  # Eq. 10
-        views = {
-            "cohesive": View(*self.bundle_level(self.users, self.bundles)),  # Eq. 1-2
-            "up": View(*self.user_preference(self.users, up_items)),  # Eq. 9
-            "bc": View(bc_users, bc_bundles),
-        }
-        return views, {"up": up_weights, "bc": bc_weights}
+        """The Cohesive View and both sub-views of the Coherent View; and each sub-view's item weights.
+
+        One that the settings leave out is zero, and has no weights.
+        """
+        nothing = View(*(table.new_zeros(1).expand_as(table) for table in (self.users, self.bundles)))
+        views, weights = dict.fromkeys(("cohesive", "up", "bc"), nothing), {}
+        if self.config.share("up"):
+            items, weights["up"] = self.enhanced_items("up")
+            views["up"] = View(*self.user_preference(self.users, items))  # Eq. 9
+        if self.config.share("bc"):
+            items, weights["bc"] = self.enhanced_items("bc")
+            views["bc"] = View(*reversed(self.bundle_construction(self.bundles, items)))  # Eq. 10
+        if self.config.views != "coherent":
+            views["cohesive"] = View(*self.bundle_level(self.users, self.bundles))  # Eq. 1-2
+        return views, weights
 
     def coherent(self, views: dict[str, View]) -> View:
         """Eq. 11."""
@@ -105,7 +112,8 @@ class BunCa(MultiView[BunCaConfig]):
         """Eq. 12-15. A term of weight zero is skipped."""
         gamma, temperature = self.config.gamma, self.config.contrast_temperature
         combined = View(*map(torch.add, cohesive, coherent)) if gamma < 1 else None  # Eq. 13
-        discrete = gamma and cohesive.contrast(coherent, batch, temperature)  # Eq. 12
+        aligned = gamma and self.config.views == "both"
+        discrete = aligned and cohesive.contrast(coherent, batch, temperature)  # Eq. 12
         # Eq. 14 is InfoNCE of a view against itself: a vector's cosine with itself is the numerator's 1.
         concrete = combined.contrast(combined, batch, temperature) if combined else 0
         return gamma * discrete + (1 - gamma) * concrete
@@ -122,8 +130,8 @@ class BunCa(MultiView[BunCaConfig]):
     def encode_catalogue(self) -> dict[str, Tensor]:
         views, weights = self.views()
         catalogue = self.fused(views["cohesive"], self.coherent(views))._asdict() | by_name(views)
-        for key, graph in self.graphs.items():
-            catalogue |= graph.with_weights(weights[key])
+        for key, one in weights.items():
+            catalogue |= self.graphs[key].with_weights(one)
         return catalogue
 
     def score_parts(self, user: int) -> dict[str, Tensor]:
@@ -138,9 +146,9 @@ class BunCa(MultiView[BunCaConfig]):
         }
 
     def edge_weights(self) -> list[EdgeWeights]:
-        shares = {"bc": self.config.beta, "up": 1 - self.config.beta}
+        config = self.config
         return [
             graph.stored(self.catalogue, self.facts, "prospect", SUB_VIEWS[key])
             for key, graph in self.graphs.items()
-            if self.config.alpha and shares[key]
+            if config.alpha and config.share(key) and config.item_matrix(key) == "learned"
         ]

@@ -1,11 +1,14 @@
-"""BunCa's settings, and the published ones as presets."""
+"""BunCa's settings, the published ones as presets, and the paper's experiments."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import PositiveInt, field_validator, model_validator
+from pydantic import PositiveInt
 
 from explorer.models.base import DropRate, Share
+from explorer.models.experiments import Ablation, Space, Span
 from explorer.models.multi_view import MultiViewConfig
+
+ItemMatrix = Literal["learned", "symmetric", "laplacian"]
 
 # fmt: off
 _PUBLISHED: dict[str, tuple[Any, Any, Any]] = {
@@ -39,11 +42,25 @@ PRESETS = {
     for at, dataset in enumerate(["youshu", "netease", "ifashion"])
     for suffix, scorer in (("", "learning"), ("-published", "published"))
 }
+# Tables 3 and 4, and Figure 4.
+ABLATIONS = {
+    "no-rv": Ablation("w/o RV (Coherent View)", {"views": "cohesive"}),
+    "no-sv": Ablation("w/o SV (Cohesive View)", {"views": "coherent"}),
+    "no-up": Ablation("w/o UP (user preference)", {"beta": 1}),
+    "no-bc": Ablation("w/o BC (bundle construction)", {"beta": 0}),
+    "no-cl": Ablation("w/o CL (contrastive loss)", {"contrast": 0}),
+    "no-dc": Ablation("w/o DC (discrete contrast)", {"gamma": 0}),
+    "no-cc": Ablation("w/o CC (concrete contrast)", {"gamma": 1}, beside={"gamma": 0.5}),
+    "up-sym": Ablation("Symmetric UP matrix", {"up_matrix": "symmetric"}),
+    "bc-sym": Ablation("Symmetric BC matrix", {"bc_matrix": "symmetric"}),
+    "up-bc-sym": Ablation("Both symmetric", {"up_matrix": "symmetric", "bc_matrix": "symmetric"}),
+    "laplacian": Ablation("Normalised Laplacian", {"up_matrix": "laplacian", "bc_matrix": "laplacian"}),
+}
+# Figure 5.
+SWEEPS = {"beta": (0.2, 0.4, 0.6, 0.8), "prospects": range(1, 7)}
 
 
 class BunCaConfig(MultiViewConfig):
-    preset: str | None = None
-    """One of `PRESETS`. Settings that are given beside it win."""
     up_min_count: PositiveInt | None = None
     """Users that two items must share to be linked in the UP sub-view, Eq. 4."""
     bc_min_count: PositiveInt | None = None
@@ -67,19 +84,26 @@ class BunCaConfig(MultiViewConfig):
     """The discrete contrastive loss's share against the concrete one, Eq. 15."""
     mu: Share = 1.0
     """The Cohesive View's weight, Eq. 16."""
+    views: Literal["both", "cohesive", "coherent"] = "both"
+    """With one view there is nothing to align, so Eq. 12 is left out."""
+    up_matrix: ItemMatrix = "learned"
+    """What weighs an item's neighbours in Eq. 7: MPCNet, Eq. 4's ones, or those normalised by degree."""
+    bc_matrix: ItemMatrix = "learned"
 
-    @model_validator(mode="before")
-    @classmethod
-    def _apply_preset(cls, given: dict[str, Any]) -> dict[str, Any]:
-        return PRESETS.get(str(given.get("preset")).lower(), {}) | given
+    presets = PRESETS
+    ablations = ABLATIONS
+    sweeps = SWEEPS
+    space: ClassVar[Space] = {
+        **MultiViewConfig.space,
+        "peer_edges": (True, False),
+        "alpha": Span(0.1, 0.9, 0.1),
+        "beta": Span(0.1, 0.9, 0.1),
+        "gamma": Span(0.5, 1.0, 0.1),
+    }
 
-    @field_validator("preset")
-    @classmethod
-    def _known_preset(cls, preset: str | None) -> str | None:
-        if preset is not None and preset.lower() not in PRESETS:
-            raise ValueError(f"choose from {', '.join(PRESETS)}")
-        return preset and preset.lower()
+    def share(self, sub_view: str) -> float:
+        """Its weight in Eq. 11."""
+        return (self.views != "cohesive") * (self.beta if sub_view == "bc" else 1 - self.beta)
 
-    def departures(self) -> dict[str, Any]:
-        base = BunCaConfig(preset=self.preset).model_dump() | {"preset": None}
-        return {name: value for name, value in self.model_dump().items() if value != base[name]}
+    def item_matrix(self, sub_view: str) -> ItemMatrix:
+        return self.up_matrix if sub_view == "up" else self.bc_matrix

@@ -4,21 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from explorer.data.dataset import Modality
 from explorer.data.sparse import column_counts
 from explorer.data.view import TrainingView
-from explorer.errors import InputError
-from explorer.models.base import Config
+from explorer.models.ease import PenaltyConfig, solve
 from explorer.models.recommender import Recommender
 
 
-class BundleEASEConfig(Config):
-    penalty: PositiveFloat | None = None
-    """The L2 penalty, lambda."""
+class BundleEASEConfig(PenaltyConfig):
     most_bundles: PositiveInt = 12_000
     """The limit on bundles with a training user: the weights are a dense square of that side."""
 
@@ -42,16 +39,10 @@ class BundleEASE(Recommender[BundleEASEConfig]):
         return config.grid(penalty=(30.0, 100.0, 300.0, 1000.0))
 
     def prepare(self, view: TrainingView) -> None:
-        taken = np.flatnonzero(column_counts(view.user_bundles))
+        taken, weights = solve(view.user_bundles, self.config.penalty or 0)
         pairs = view.user_bundles[:, taken]
-        gram = torch.from_numpy((pairs.T @ pairs).toarray())
-        gram.diagonal().add_(self.config.penalty or 0)
-        factor, failed = torch.linalg.cholesky_ex(gram)
-        if failed:
-            raise InputError(f"{self.name} has no solution with so small a penalty. Raise it.")
-        precision = torch.cholesky_inverse(factor, out=gram)
         self.catalogue = {
-            "weights": precision.div_(-precision.diagonal()).fill_diagonal_(0).contiguous(),
+            "weights": weights,
             "taken": torch.as_tensor(taken),
             "pairs.columns": torch.as_tensor(pairs.indices.astype(np.int64)),
             "pairs.offsets": torch.as_tensor(pairs.indptr.astype(np.int64)),

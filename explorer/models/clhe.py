@@ -1,6 +1,7 @@
 """CLHE (Ma et al.): a hierarchical encoder with contrastive learning, RaMen's main baseline."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from explorer.data.view import TrainingView
 from explorer.models.base import AttentionConfig, Shape, lacks_features
 from explorer.models.baskets import Baskets
 from explorer.models.completer import NeuralCompleter
+from explorer.models.experiments import Space, Span
 from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, xavier
 from explorer.models.losses import catalogue_likelihood, contrasted_items, info_nce
 
@@ -27,6 +29,13 @@ class CLHEConfig(AttentionConfig):
     bundle_contrast: NonNegativeFloat = 0.1
     bundle_temperature: PositiveFloat = 0.2
 
+    space: ClassVar[Space] = {
+        **AttentionConfig.space,
+        "projection_layers": Span(1, 3, 1),
+        "item_contrast": Span(0.01, 2.0),
+        "bundle_contrast": Span(0.01, 2.0),
+    }
+
 
 class ThreeTokenEncoder(nn.Module):
     """An item from its content, its ID and its collaborative vector. -> [items, dim]"""
@@ -39,7 +48,7 @@ class ThreeTokenEncoder(nn.Module):
         self.attention = ItemEncoder(config.dim, config.item_layers)
 
     def forward(self, pretrained: Tensor) -> Tensor:
-        content = torch.stack([normalize(one) for one in self.projections().values()]).sum(0)
+        content = self.projections.content()
         collaborative = torch.where(
             pretrained.any(1, keepdim=True), pretrained @ self.collaborative.T, content
         )
@@ -83,8 +92,7 @@ class CLHE(NeuralCompleter[CLHEConfig]):
         return self.bundle_encoder.shares(self.catalogue["seeds"], seeds)
 
     def seed_parts(self, seeds: Baskets) -> Tensor:
-        tokens = self.bundle_encoder.tokens(self.catalogue["seeds"], seeds)[0]
-        return (self.seed_attention(seeds).T * tokens) @ self.catalogue["candidates"].T
+        return self.bundle_encoder.parts(self.catalogue["seeds"], seeds) @ self.catalogue["candidates"].T
 
     def loss(self, bundles: Baskets) -> Tensor:
         config, catalogue = self.config, self.encode_catalogue()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import ClassVar
 
 from pydantic import NonNegativeFloat
 from torch import Tensor
@@ -10,6 +11,7 @@ from explorer.data.dataset import Modality
 from explorer.data.view import TrainingView
 from explorer.models.base import FeatureConfig, lacks_features
 from explorer.models.baskets import Baskets
+from explorer.models.experiments import Space, Span
 from explorer.models.overlap import OverlapModel
 
 WEIGHTS = (0.0, 0.5, 1.0)
@@ -19,6 +21,8 @@ class ContentConfig(FeatureConfig):
     image_weight: NonNegativeFloat | None = None
     text_weight: NonNegativeFloat | None = None
     tfidf_weight: NonNegativeFloat | None = None
+
+    space: ClassVar[Space] = {f"{one}_weight": Span(0.0, 1.0, 0.1) for one in ("image", "text", "tfidf")}
 
 
 class Content(OverlapModel[ContentConfig]):

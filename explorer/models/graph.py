@@ -36,6 +36,12 @@ class ItemGraph(nn.Module):
     ) -> dict[str, Any]:
         """Link items that share `min_count` baskets. Returns the facts that a run should keep."""
         graph, min_count = cooccurrence_graph(baskets, min_count, budget)
+        self.connect(graph)
+        facts = {"source": source, "min_count": min_count, "edges": graph.nnz}
+        return {f"{self.key}_{name}": value for name, value in facts.items()}
+
+    def connect(self, graph: Matrix) -> None:
+        """Take the arrows of a symmetric matrix."""
         linked = np.flatnonzero(sizes(graph))
         receivers, senders = (np.searchsorted(linked, items) for items in entries(graph))
         buffers = {
@@ -47,8 +53,6 @@ class ItemGraph(nn.Module):
         }
         for name, values in buffers.items():
             self.register_buffer(name, torch.as_tensor(values, dtype=torch.int64), persistent=False)
-        facts = {"source": source, "min_count": min_count, "edges": graph.nnz}
-        return {f"{self.key}_{name}": value for name, value in facts.items()}
 
     def softmax(self, scores: Tensor) -> Tensor:
         """Over the arrows into each item. [edges] -> [edges]"""
@@ -56,6 +60,11 @@ class ItemGraph(nn.Module):
         peaks = per_item.scatter_reduce(0, self.receivers, scores.detach(), "amax", include_self=False)
         raised = (scores - peaks[self.receivers]).exp()
         return raised / per_item.index_add(0, self.receivers, raised).index_select(0, self.receivers)
+
+    def symmetric_weights(self, normalised: bool) -> Tensor:
+        """[edges]: ones, or 1 over the root of both items' degrees."""
+        scales = self.receivers.bincount().to(torch.get_default_dtype()) ** (-0.5 * normalised)
+        return scales[self.senders] * scales[self.receivers]
 
     def gather(self, values: Tensor, weights: Tensor) -> Tensor:
         """Each item's weighted sum of its senders' values. [linked, dim], [edges] -> [linked, dim]"""
@@ -80,7 +89,9 @@ class GraphAttention(nn.Module):
     """One context of RaMen's Eq. 5-6, which is one prospect of BunCa's Eq. 5-7.
 
     The arrow j -> i scores q . LeakyReLU(source t_j + target t_i + bias); item i takes the softmax-weighted
-    sum of source t_j. [linked items, dim] -> (the same, weights [edges]).
+    sum of source t_j. Given `weights` stand in for that softmax.
+
+    [linked items, dim] -> (the same, weights [edges]).
     """
 
     def __init__(self, dim: int, weight_dropout: float, unit_inputs: bool) -> None:
@@ -92,12 +103,15 @@ class GraphAttention(nn.Module):
         self.weight_dropout = weight_dropout
         self.unit_inputs = unit_inputs
 
-    def forward(self, items: Tensor, graph: ItemGraph) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, items: Tensor, graph: ItemGraph, weights: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
         values = items @ self.source.T
-        read = normalize(items) if self.unit_inputs else items
-        sent = read @ self.source.T if self.unit_inputs else values
-        received = read @ self.target.T + self.bias
-        weights = graph.softmax(edge_scores(sent, received, self.context, graph.senders, graph.receivers))
+        if weights is None:
+            read = normalize(items) if self.unit_inputs else items
+            sent = read @ self.source.T if self.unit_inputs else values
+            received = read @ self.target.T + self.bias
+            weights = graph.softmax(edge_scores(sent, received, self.context, graph.senders, graph.receivers))
         return graph.gather(values, dropout(weights, self.weight_dropout, self.training)), weights
 
 
@@ -111,8 +125,8 @@ class Prospects(nn.Module):
         super().__init__()
         self.each = nn.ModuleList(GraphAttention(dim, weight_dropout, unit_inputs) for _ in range(count))
 
-    def forward(self, items: Tensor, graph: ItemGraph) -> tuple[Tensor, Tensor]:
+    def forward(self, items: Tensor, graph: ItemGraph, fixed: Tensor | None = None) -> tuple[Tensor, Tensor]:
         linked = items.index_select(0, graph.linked)
-        gathered, weights = zip(*(prospect(linked, graph) for prospect in self.each), strict=True)
+        gathered, weights = zip(*(prospect(linked, graph, fixed) for prospect in self.each), strict=True)
         mean = torch.zeros_like(items).index_add_(0, graph.linked, torch.stack(gathered).mean(0))
         return mean, torch.stack(weights, 1)

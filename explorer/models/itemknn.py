@@ -1,5 +1,7 @@
 """Co-occurrence with the seeds in training bundles."""
 
+from typing import ClassVar
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -8,6 +10,7 @@ from explorer.data.sparse import column_counts
 from explorer.data.view import TrainingView
 from explorer.models.base import Config, Share
 from explorer.models.baskets import Baskets
+from explorer.models.experiments import Space, Span
 from explorer.models.overlap import OverlapModel
 
 
@@ -16,6 +19,8 @@ class ItemKNNConfig(Config):
 
     seed_damping: Share | None = None
     candidate_damping: Share | None = None
+
+    space: ClassVar[Space] = {"seed_damping": Span(0.0, 1.0, 0.05), "candidate_damping": Span(0.0, 1.0, 0.05)}
 
 
 class ItemKNN(OverlapModel[ItemKNNConfig]):

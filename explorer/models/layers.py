@@ -57,6 +57,10 @@ class Projections(nn.Module):
     def forward(self) -> dict[Modality, Tensor]:
         return {modality: projection() for modality, projection in self.each.items()}
 
+    def content(self) -> Tensor:
+        """CLHE's content token: the sum of the L2-normalised projections. [items, dim]"""
+        return torch.stack([normalize(one) for one in self().values()]).sum(0)
+
 
 class SelfAttention(nn.Module):
     """RaMen Eq. 3 and 4: layers of softmax(X K (X Q)^T / sqrt(d)) X, with no value transform.
@@ -106,3 +110,7 @@ class BundleEncoder(SelfAttention):
         """[bundles, longest]. With no value transform, the encoding is exactly this mix of the tokens."""
         _, weights = self(self.tokens(items, bundles), bundles.mask)
         return bundles.mean(reduce(torch.matmul, reversed(weights)))
+
+    def parts(self, items: Tensor, bundle: Baskets) -> Tensor:
+        """For a single bundle: [its items, dim], which add up to its encoding."""
+        return self.shares(items, bundle).T * self.tokens(items, bundle)[0]

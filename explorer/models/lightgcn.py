@@ -1,10 +1,13 @@
 """LightGCN on the user-bundle graph."""
 
+from typing import ClassVar
+
 from pydantic import NonNegativeFloat, PositiveInt
 from torch import Tensor
 
 from explorer.data.view import TrainingView
 from explorer.models.base import Shape
+from explorer.models.experiments import Space, Span
 from explorer.models.propagation import Propagation
 from explorer.models.recommender import NeuralRecommender, PairwiseConfig
 
@@ -12,6 +15,8 @@ from explorer.models.recommender import NeuralRecommender, PairwiseConfig
 class LightGCNConfig(PairwiseConfig):
     weight_decay: NonNegativeFloat = 1e-5
     layers: PositiveInt = 2
+
+    space: ClassVar[Space] = {**PairwiseConfig.space, "layers": Span(1, 4, 1)}
 
 
 class LightGCN(NeuralRecommender[LightGCNConfig]):

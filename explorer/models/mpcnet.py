@@ -1,5 +1,7 @@
 """BunCa's Multi-Prospect Causation Network, adapted by us to complete bundles with no users."""
 
+from typing import ClassVar
+
 import torch
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
@@ -9,6 +11,7 @@ from explorer.models.base import DropRate, NeuralConfig, Shape, Share
 from explorer.models.baskets import Baskets
 from explorer.models.capabilities import EdgeWeights
 from explorer.models.completer import NeuralCompleter
+from explorer.models.experiments import Space, Span
 from explorer.models.graph import ItemGraph, Prospects
 from explorer.models.layers import xavier
 from explorer.models.losses import catalogue_likelihood
@@ -24,6 +27,12 @@ class MPCNetConfig(NeuralConfig):
     """The neighbours' share of an item's embedding, Eq. 8."""
     attention_dropout: DropRate = 0.1
     embedding_dropout: DropRate = 0.4
+
+    space: ClassVar[Space] = {
+        **NeuralConfig.space,
+        "alpha": Span(0.1, 0.9, 0.1),
+        "embedding_dropout": Span(0.0, 0.6, 0.1),
+    }
 
 
 class MPCNet(NeuralCompleter[MPCNetConfig]):

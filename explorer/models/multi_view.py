@@ -1,6 +1,6 @@
 """What CrossCBR and BunCa share: a view of user-bundle pairs, and views that go through items."""
 
-from typing import NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from explorer.data.sparse import Matrix, sizes
 from explorer.data.view import TrainingView
 from explorer.models.base import DropRate, Shape
+from explorer.models.experiments import Space, Span
 from explorer.models.layers import xavier
 from explorer.models.losses import info_nce
 from explorer.models.propagation import MeanPooling, Propagation
@@ -31,6 +32,12 @@ class MultiViewConfig(PairwiseConfig):
     item_edge_dropout: DropRate = 0.4
     """On the graphs of users and of bundles with their items."""
     pooling_dropout: DropRate = 0.4
+
+    space: ClassVar[Space] = {
+        **PairwiseConfig.space,
+        "contrast": Span(0.01, 0.5),
+        "contrast_temperature": Span(0.1, 0.5, 0.05),
+    }
 
 
 MultiViewConfigType = TypeVar("MultiViewConfigType", bound=MultiViewConfig)

@@ -1,7 +1,7 @@
 """RaMen: multi-strategy, multi-modal bundle construction. Equation numbers are the paper's."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import torch
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -14,6 +14,7 @@ from explorer.models.base import AttentionConfig, DropRate, Shape, Share, lacks_
 from explorer.models.baskets import Baskets
 from explorer.models.capabilities import EdgeWeights
 from explorer.models.completer import NeuralCompleter
+from explorer.models.experiments import Ablation, Space, Span
 from explorer.models.graph import ItemGraph, Prospects
 from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, xavier
 from explorer.models.losses import catalogue_likelihood, contrasted_items, info_nce
@@ -27,6 +28,17 @@ GRAPH_LED = {
     "membership_dropout": 0.0,
     "learning_rate": 1e-2,
 }
+# Table 3.
+ABLATIONS = {
+    "no-crse": Ablation("w/o CrSE (characteristic)", {"gamma": 0}),
+    "no-cbse": Ablation("w/o CbSE (collaborative)", {"gamma": 1}),
+    "no-isl": Ablation("w/o ISL (hyperedges)", {"hyperedges": 0}),
+    "no-mad": Ablation("w/o MAD (alignment)", {"item_contrast": 0, "bundle_contrast": 0}),
+    "no-v": Ablation("w/o V (image features)", {"use_image": False}),
+    "no-t": Ablation("w/o T (text features)", {"use_text": False}),
+}
+# Figures 2 and 3.
+SWEEPS = {"gamma": (0.1, 0.3, 0.5, 0.7, 0.9), "hyperedges": (4, 8, 16, 32, 64), "graph_layers": range(1, 6)}
 
 
 class RaMenConfig(AttentionConfig):
@@ -56,6 +68,19 @@ class RaMenConfig(AttentionConfig):
     """Lambda 1 of Eq. 17 for the item term of Eq. 14."""
     bundle_contrast: NonNegativeFloat = 0.05
     """Lambda 1 for the bundle term."""
+
+    ablations = ABLATIONS
+    sweeps = SWEEPS
+    space: ClassVar[Space] = {
+        **AttentionConfig.space,
+        "gamma": Span(0.1, 0.9, 0.1),
+        "beta": Span(0.5, 0.9, 0.1),
+        "graph_layers": Span(1, 4, 1),
+        "separate_graph_ids": (True, False),
+        "attention_dropout": Span(0.0, 0.3, 0.1),
+        "membership_dropout": Span(0.0, 0.7, 0.35),
+        "item_contrast": Span(0.01, 1.0),
+    }
 
     def links_by_users(self, view: TrainingView) -> bool:
         return self.graph != "bundles" and view.history.nnz > 0

@@ -7,14 +7,13 @@ from itertools import starmap
 from typing import Any
 
 import torch
-from tqdm import tqdm
 
 from explorer.data.dataset import Queries
 from explorer.data.view import TrainingView
-from explorer.errors import InputError
 from explorer.evaluation.metrics import evaluate
-from explorer.models.base import Config, Model, NeuralModel, Shape
+from explorer.models.base import Config, Model, NeuralModel, SelfTrainedModel, Shape
 from explorer.progress import Progress
+from explorer.training.referee import Referee, Watch, merit
 from explorer.training.seeding import repeatable
 
 
@@ -35,6 +34,7 @@ def fit(
     seed: int,
     device: torch.device,
     progress: Progress,
+    watch: Watch | None = None,
 ) -> Fitted:
     """Fit each of the model's candidate settings, and return the best on validation, on the CPU."""
     widths = {kind: features.vectors.shape[1] for kind, features in view.features.items()}
@@ -45,47 +45,51 @@ def fit(
         with repeatable(seed, device):
             model = model_type(candidate, shape)
             model.prepare(view)
-            if isinstance(model, NeuralModel):
-                which = f", settings {number} of {len(candidates)}" * (len(candidates) > 1)
-                with progress(f"Training {model.title}{which}", model.config.epochs) as bar:
-                    return _descend(model, view, valid, device, bar)
-        return Fitted(model, evaluate(model, valid), [])
+            if not isinstance(model, NeuralModel | SelfTrainedModel):
+                return Fitted(model, evaluate(model, valid), [])
+            which = f", settings {number} of {len(candidates)}" * (len(candidates) > 1)
+            with progress(f"Training {model.title}{which}", model.config.epochs) as bar:
+                referee = Referee(model, valid, bar, watch)
+                if isinstance(model, NeuralModel):
+                    _descend(model, view, device, referee)
+                else:
+                    _follow(model, view, device, referee)
+            return Fitted(model, referee.best, referee.history, referee.best_epoch)
 
     return max(starmap(fit_one, enumerate(candidates, 1)), key=lambda fitted: merit(fitted.valid))
 
 
-def merit(metrics: dict[str, float]) -> float:
-    """What validation maximises. Recall alone cannot tell epochs apart on a small catalogue."""
-    return metrics["recall@20"] + metrics["ndcg@20"]
-
-
-def _descend(
-    model: NeuralModel[Any], view: TrainingView, valid: Queries, device: torch.device, bar: "tqdm[Any]"
-) -> Fitted:
-    config = model.config
+def _descend(model: NeuralModel[Any], view: TrainingView, device: torch.device, referee: Referee) -> None:
     optimiser = make_optimiser(model.to(device))
-    history: list[dict[str, float]] = []
-    best_metrics: dict[str, float] = {}
-    best_epoch, best_weights = 0, model.state_dict()
     averaged: dict[str, torch.Tensor] = {}
-    for epoch in range(1, config.epochs + 1):
+    best, share = averaged, model.config.averaging
+    while not referee.is_over:
         started = time.perf_counter()
         loss = _train_epoch(model, optimiser, view, device)
         seconds = time.perf_counter() - started
         latest = copy.deepcopy(model.state_dict())
-        averaged = {name: one.lerp(averaged.get(name, one), config.averaging) for name, one in latest.items()}
+        averaged = {name: one.lerp(averaged.get(name, one), share) for name, one in latest.items()}
         model.load_state_dict(averaged)
-        metrics = evaluate(model.freeze(), valid)
+        model.freeze()
+        if referee.is_best(loss, seconds):
+            best = averaged
         model.load_state_dict(latest)
-        history.append({"epoch": epoch, "loss": loss, "seconds": seconds, **metrics})
-        if not best_metrics or merit(metrics) > merit(best_metrics):
-            best_epoch, best_metrics, best_weights = epoch, metrics, averaged
-        bar.set_postfix_str(f"validation Recall@20 {best_metrics['recall@20']:.3f}", refresh=False)
-        bar.update()
-        if epoch - best_epoch >= config.patience:
-            break
-    model.load_state_dict(best_weights)
-    return Fitted(model.cpu().freeze(), best_metrics, history, best_epoch)
+    model.load_state_dict(best)
+    model.cpu().freeze()
+
+
+def _follow(model: SelfTrainedModel[Any], view: TrainingView, device: torch.device, referee: Referee) -> None:
+    best, started = model.catalogue, time.perf_counter()
+
+    def is_last(loss: float | None) -> bool:
+        nonlocal best, started
+        if referee.is_best(loss, time.perf_counter() - started):
+            best = model.catalogue
+        started = time.perf_counter()
+        return referee.is_over
+
+    model.descend(view, device, is_last)
+    model.catalogue = best
 
 
 def make_optimiser(model: NeuralModel[Any]) -> torch.optim.Adam:
@@ -110,7 +114,4 @@ def _train_epoch(
         optimiser.step()
         totals.append(loss.detach() * size)
         count += size
-    mean = torch.stack(totals).sum() / count
-    if not mean.isfinite():
-        raise InputError(f"The loss of {model.name} is no longer a number. Try a lower learning_rate.")
-    return float(mean)
+    return float(torch.stack(totals).sum() / count)

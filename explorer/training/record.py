@@ -1,5 +1,6 @@
 """run.json: everything about a run but its tensors."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -39,3 +40,8 @@ class Record(BaseModel):
     valid: dict[str, float]
     test: dict[str, float]
     """Without the metrics that reach beyond the lists of a file of predictions."""
+
+
+def settings_text(settings: Mapping[str, object], separator: str = " ") -> str:
+    """As `--set` takes them."""
+    return separator.join(f"{key}={value}" for key, value in settings.items())

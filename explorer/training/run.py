@@ -25,7 +25,7 @@ from explorer.models.capabilities import ShowsScoreParts
 from explorer.models.own import OwnModel
 from explorer.models.recommender import Recommender
 from explorer.training.pictured import PicturedTable
-from explorer.training.record import Record
+from explorer.training.record import Record, settings_text
 from explorer.training.store import load_model
 
 Illustrate: TypeAlias = Callable[["Run", Sequence[int], dict[int, int]], bytes]
@@ -66,7 +66,7 @@ class Run:
 
     @property
     def description(self) -> str:
-        changed = ", ".join(f"{key}={value}" for key, value in self.record.settings.items())
+        changed = settings_text(self.record.settings, ", ")
         return (
             f"{self.model_type.title} with {changed}"
             if changed and not self.is_own

@@ -17,12 +17,14 @@ from explorer.data.pair_split import PairSplit
 from explorer.data.sparse import Rows
 from explorer.data.split import Split
 from explorer.data.twins import families
+from explorer.data.view import TrainingView
 from explorer.evaluation.metrics import evaluate
 from explorer.evaluation.slices import Slice, cut_slices
 from explorer.models import MODELS, model_type
 from explorer.progress import Progress
 from explorer.training.listed_run import ListedRun
 from explorer.training.loop import fit
+from explorer.training.presets import Presets
 from explorer.training.record import PREDICTIONS, Record
 from explorer.training.request import Request
 from explorer.training.run import Illustrate, Run
@@ -134,6 +136,12 @@ class Track(Generic[SplitType, AuditType]):
             **of_the_run,
         )
 
+    def presets(self, model: str) -> Presets:
+        return Presets(self.workspace / "presets" / self.store.folder.name, model)
+
+    def view(self, features: Mapping[Modality, Features]) -> TrainingView:
+        return replace(self.split.view, titles=self.dataset.titles, features=features)
+
     def train(
         self,
         request: Request,
@@ -142,8 +150,7 @@ class Track(Generic[SplitType, AuditType]):
         progress: Progress,
     ) -> None:
         """Fit, evaluate on the test part, and store."""
-        dataset, split = self.dataset, self.split
-        view = replace(split.view, titles=dataset.titles, features=features)
+        dataset, split, view = self.dataset, self.split, self.view(features)
         started = time.perf_counter()
         fitted = fit(
             model_type(request.model), request.config, view, split.valid, request.seed, device, progress

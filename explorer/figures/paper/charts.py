@@ -48,7 +48,7 @@ def interval_sheet(
 
 
 def curve_sheet(points: Sequence[Point], setting: str, axis: str, size: Size, note: str) -> Sheet:
-    """The values stand evenly apart, in order. The marked one, the default, is filled."""
+    """The values stand evenly apart, in order. The marked one, the base run, is filled."""
     sheet = Sheet(size)
     top = sheet.write(axis, 0, 0, size=NORMAL) + 6
     plot = Box(

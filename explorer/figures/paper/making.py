@@ -18,7 +18,7 @@ from explorer.insight.hyperedges import hyperedges, memberships
 from explorer.insight.influence import Influence, edge_weights
 from explorer.insight.influence_graph import Limits, bundle_graph, item_graph
 from explorer.insight.showcase import panels, showcase_caption
-from explorer.insight.variants import ablation_points, leaderboard_points, sensitivity_points
+from explorer.insight.variants import Variants, ablation_points, leaderboard_points, sensitivity_points
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
@@ -141,23 +141,25 @@ class Maker:
         return sheet, self._chart_caption(comparison, f"{comparison.measure} in bundle {self.track.task}.")
 
     def ablation(self) -> Made:
-        comparison, title = self._comparison(), self.runs[0].title
-        points = ablation_points(comparison, self.runs[0].record.model)
-        base = comparison.estimate(self.runs[0].name).mean
+        comparison, of = self._variants()
+        points, title = ablation_points(comparison, of), of.base.title
+        points = points if of.named else sorted(points, key=lambda point: -point.estimate.mean)
+        base = comparison.estimate(of.base.name).mean
         note = f"Lines: paired 95% intervals. Filled: holds at 5% after Holm's correction. {self.stamp}"
         sheet = interval_sheet(
             points, f"Change in {comparison.measure} from {title} ({base:.3f})", self.size, note, True
         )
         return sheet, self._chart_caption(
-            comparison, f"{comparison.measure} of each variant of {title}, minus that of its default run."
+            comparison,
+            f"{comparison.measure} of each variant of {title}, minus that of the run it departs from.",
         )
 
     def sensitivity(self) -> Made:
-        comparison, run, setting = self._comparison(), self.runs[0], self.recipe.setting or ""
-        points = sensitivity_points(comparison, run.record.model, setting)
-        note = f"Lines: 95% intervals. Filled: the default. Model: {run.title}. {self.stamp}"
+        (comparison, of), setting = self._variants(), self.recipe.setting or ""
+        points, title = sensitivity_points(comparison, of, setting), of.base.title
+        note = f"Lines: 95% intervals. Filled: {title}. {self.stamp}"
         lead = (
-            f"{comparison.measure} of {run.title} as {setting} changes. These are test figures: choose "
+            f"{comparison.measure} of {title} as {setting} changes. These are test figures: choose "
             "settings on validation."
         )
         return curve_sheet(
@@ -166,6 +168,12 @@ class Maker:
 
     def _comparison(self) -> Comparison:
         return Comparison(self.track, self.k, self.recipe.metric, self.runs)
+
+    def _variants(self) -> tuple[Comparison, Variants]:
+        comparison = self._comparison()
+        return comparison, Variants(
+            comparison.entries[self.recipe.base or ""], list(comparison.entries.values())
+        )
 
     def _chart_caption(self, comparison: Comparison, lead: str) -> str:
         counts = sorted({len(entry.runs) for entry in comparison.entries.values()})

@@ -10,13 +10,13 @@ from explorer.figures.paper.figure import PaperFigure
 from explorer.figures.paper.making import Maker
 from explorer.figures.paper.sheet import TooTallError
 from explorer.figures.recipe import Recipe
-from explorer.insight.comparison import Comparison
+from explorer.insight.comparison import entries_of
 from explorer.insight.hyperedges import hyperedge_modalities
 from explorer.insight.influence import Influence, edge_weights, graph_runs
 from explorer.insight.influence_graph import best_connected
 from explorer.insight.picking import Picking, pick_cases, showcase_runs, usual_k, usual_rule
 from explorer.insight.pins import Pin
-from explorer.insight.variants import swept_settings, variants
+from explorer.insight.variants import variants
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
@@ -121,14 +121,20 @@ def _chart(recipe: Recipe, track: AnyTrack, runs: list[Run]) -> tuple[Recipe, li
         runs = [run for run in track.runs() if any(run.family == one.family for one in runs)]
     if recipe.figure == "leaderboard":
         return recipe, runs
-    runs = [run for run in track.runs() if run in runs]  # the default run first
-    comparison = Comparison(track, recipe.k or 0, recipe.metric, runs)
-    swept = {model: swept_settings(comparison, model) for model in variants(comparison)}
-    able = [model for model, settings in swept.items() if settings or recipe.figure == "ablation"]
+    runs = [run for run in track.runs() if run in runs]  # each entry's lowest seed first
+    able = [
+        one
+        for name, one in variants(entries_of(runs)).items()
+        if recipe.base in (None, name) and (one.sweeps or recipe.figure == "ablation")
+    ]
     if not able:
+        base = f"the run {recipe.base!r}" if recipe.base else "a run of a model"
         raise InputError(
-            f"The {recipe.figure} chart needs a model's default run, and runs of it with "
+            f"The {recipe.figure} chart needs {base}, and runs of it with "
             + ("other settings." if recipe.figure == "ablation" else "other values of one numeric setting.")
         )
-    setting = swept[able[0]][0] if recipe.figure == "sensitivity" else None
-    return recipe.filled(model=able[0], setting=setting), [run for run in runs if run.record.model == able[0]]
+    chosen = next((one for one in able if recipe.setting in one.sweeps), able[0])
+    setting = next(iter(chosen.sweeps)) if recipe.figure == "sensitivity" else None
+    shown = {run for entry in chosen.entries for run in entry.runs}
+    recipe = recipe.filled(model=chosen.base.model, base=chosen.base.name, setting=setting)
+    return recipe, [run for run in runs if run in shown]
