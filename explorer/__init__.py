@@ -1,19 +1,20 @@
 """Bundle Explorer shows what bundle models predict, and why."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from explorer.errors import InputError
 
 if TYPE_CHECKING:
+    from explorer.reproduction import Reproduction
     from explorer.study import Study
 
-__all__ = ["InputError", "Study"]
+__all__ = ["InputError", "Reproduction", "Study"]
+# These bring in torch, which `import explorer` and `--help` should not wait for.
+_LAZY = {"Reproduction": "explorer.reproduction", "Study": "explorer.study"}
 
 
 def __getattr__(name: str) -> object:
-    # Study brings in torch, which `import explorer` and `--help` should not wait for.
-    if name == "Study":
-        from explorer.study import Study
-
-        return Study
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name]), name)
     raise AttributeError(f"module 'explorer' has no attribute {name!r}")

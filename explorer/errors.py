@@ -1,4 +1,4 @@
-"""The one error that users are meant to read."""
+"""The errors that users are meant to read."""
 
 from collections.abc import Collection, Iterable
 from numbers import Integral
@@ -10,6 +10,10 @@ if TYPE_CHECKING:
 
 class InputError(ValueError):
     """A file, id or setting that cannot be used. The message names the cause."""
+
+
+class DivergedError(InputError):
+    """A loss or a score is no longer a number."""
 
 
 def whole_number(name: str, value: object, least: int) -> int:

@@ -205,12 +205,23 @@ def bunca(model, x, y, z, triples):
             *(graph_attention(one, model.items, linked, read) for one in model.mpcnets[name].each),
             strict=True,
         )  # Eq. 5-7
+        if (matrix := getattr(config, f"{name}_matrix")) != "learned":
+            ones = linked.to(model.items)
+            scales = torch.diag(ones.sum(1).clamp(min=1) ** -0.5)
+            fixed = ones if matrix == "symmetric" else scales @ ones @ scales
+            sums = [fixed @ model.items @ one.source.T for one in model.mpcnets[name].each]
+        if matrix != "learned" or config.views == "cohesive" or config.beta == {"up": 1, "bc": 0}[name]:
+            del weights[name.upper()]
         enhanced[name] = config.alpha * sum(sums) / len(sums) + (1 - config.alpha) * model.items  # Eq. 8
     up_u, up_i = light_gcn(bipartite(y), model.users, enhanced["up"], config.layers)
     bc_b, bc_i = light_gcn(bipartite(z), model.bundles, enhanced["bc"], config.layers)
     up_b, bc_u = pooled(z, up_i), pooled(y, bc_i)  # Eq. 9-10
     beta, mu, tau = config.beta, config.mu, config.contrast_temperature
     rv_u, rv_b = beta * bc_u + (1 - beta) * up_u, beta * bc_b + (1 - beta) * up_b  # Eq. 11
+    if config.views == "cohesive":
+        rv_u, rv_b, up_u, bc_u = (0 * one for one in (rv_u, rv_b, up_u, bc_u))
+    if config.views == "coherent":
+        sv_u, sv_b = 0 * sv_u, 0 * sv_b
 
     def concrete(fused):  # Eq. 14
         sums = [sum((unit(one) @ unit(other) / tau).exp() for other in fused) for one in fused]
@@ -219,7 +230,7 @@ def bunca(model, x, y, z, triples):
     u, b = (list({triple[at] for triple in triples}) for at in (0, 1))
     dc = (info_nce(sv_u[u], rv_u[u], tau) + info_nce(sv_b[b], rv_b[b], tau)) / 2  # Eq. 12
     cc = (concrete((rv_u + sv_u)[u]) + concrete((rv_b + sv_b)[b])) / 2  # Eq. 13
-    contrast = config.gamma * dc + (1 - config.gamma) * cc  # Eq. 15
+    contrast = config.gamma * (dc if config.views == "both" else 0) + (1 - config.gamma) * cc  # Eq. 15
     scores = torch.cat([mu * sv_u, rv_u], 1) @ torch.cat([mu * sv_b, rv_b], 1).T  # Eq. 16-17
     return {
         "scores": scores,

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from browsing import choose, go, serving, shown_ids, switch, visiting
+from browsing import choose, go, numbers, serving, shown_ids, switch, visiting
 from playwright.sync_api import expect
 from test_influence import HEAVY_DECAY
 
@@ -230,3 +230,26 @@ def test_a_second_seed_is_compared_with_the_first(browser, shop, tmp_path):
         expect(page.get_by_text("rank correlation of these lifts with those of seed 1")).to_be_visible()
         go(page, "Compare")
         expect(page.locator(".st-key-leaderboard td").nth(1)).to_contain_text("±")
+
+
+def test_compare_sets_ablations_and_sweeps_apart_and_leads_to_their_figures(browser, shop, tmp_path):
+    study = Study(shop, workspace=tmp_path / "workspace")
+    whole, without, *_ = (
+        study.train("ramen", epochs=2, **settings).record.test["recall@20"]
+        for settings in ({}, {"ablation": "no-cbse"}, {"hyperedges": 16}, {"hyperedges": 4})
+    )
+    study.train("dcbr", epochs=2)
+    with serving(study.workspace, shop) as url, visiting(browser, f"{url}/compare") as page:
+        expect(page.locator(".st-key-leaderboard tbody tr")).to_have_count(1)
+        cells = page.locator(".st-key-ablations tr", has_text="w/o CbSE").locator("td")
+        expect(cells).to_have_count(4)
+        assert numbers(cells.nth(1)) + numbers(cells.nth(2)) == pytest.approx(
+            [without, without - whole], abs=6e-4
+        )
+        expect(page.locator(".st-key-sensitivity .xtick")).to_have_text(["4", "8", "16"])
+        page.get_by_text("Rank variants too").click()
+        expect(page.locator(".st-key-leaderboard tbody tr")).to_have_count(4)
+        page.locator(".st-key-figure_sensitivity button").first.click()
+        expect(page.get_by_text("as hyperedges changes")).to_be_visible()
+        page.goto(f"{url}/compare?task=recommendation&curves=loss")  # DCBR tells no loss
+        expect(page.locator(".st-key-curves .ytitle")).to_have_text("Training loss")

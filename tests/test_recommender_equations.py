@@ -12,6 +12,7 @@ from explorer.data.sparse import holds, incidence
 from explorer.data.view import TrainingView
 from explorer.models import MODELS, configure
 from explorer.models.base import Shape
+from explorer.models.bunca_config import BunCaConfig
 from explorer.models.propagation import MeanPooling
 from explorer.models.recommender import Triples, _not_taken
 from explorer.training.loop import make_optimiser
@@ -32,7 +33,7 @@ VIEW = TrainingView(sparse(BUNDLES), sparse(USER_ITEMS), user_bundles=sparse(PAI
 def build(name, view=VIEW, **settings):
     torch.manual_seed(1)
     calm = {key: 0 for key in MODELS[name].config_type.model_fields if key.endswith("dropout")}
-    model = MODELS[name](configure(name, calm | settings), Shape(ITEMS, {}, *PAIRS.shape))
+    model = MODELS[name](Request.of(name, 0, None, calm | settings).config, Shape(ITEMS, {}, *PAIRS.shape))
     model.prepare(view)
     for parameter in model.parameters():
         parameter.data.normal_(std=0.7)
@@ -75,6 +76,22 @@ def test_bunca_loss_and_gradients(settings):
     model = build("bunca", **settings)
     expected = oracles.bunca(model, PAIRS, USER_ITEMS, BUNDLES, TRIPLES)["loss"]
     assert_same_gradients(model, model.train().loss(BATCH), expected)
+
+
+@pytest.mark.parametrize("ablation", BunCaConfig.ablations)
+def test_each_ablation_of_bunca_is_the_equations_without_that_part(ablation):
+    model, whole = build("bunca", ablation=ablation, **MIX, **LINKS), build("bunca", **MIX, **LINKS)
+    expected = oracles.bunca(model, PAIRS, USER_ITEMS, BUNDLES, TRIPLES)
+    loss, parameters = model.train().loss(BATCH), list(model.parameters())
+    assert_close(loss, expected["loss"])
+    assert not torch.isclose(loss, whole.train().loss(BATCH))
+    gradients = (
+        torch.autograd.grad(one, parameters, materialize_grads=True) for one in (loss, expected["loss"])
+    )
+    assert_close(*gradients)
+    assert_close(model.freeze().score(EVERYONE), expected["scores"])
+    assert_close(sum(model.score_parts(0).values()), expected["scores"][0])
+    assert {edges.name for edges in model.edge_weights()} == set(expected["weights"])
 
 
 def test_crosscbr_scores_loss_and_gradients():
@@ -159,5 +176,5 @@ def test_a_preset_yields_to_given_settings_and_names_the_run():
     assert (config.prospects, config.alpha, config.user_min_count, config.mu) == (5, 0.05, 5, 0.3)
     assert request.name == "bunca-mu=0.3-preset=ifashion"
     assert configure("bunca", config.model_dump()) == config
-    with pytest.raises(InputError, match="preset: choose from youshu"):
-        configure("bunca", {"preset": "amazon"})
+    with pytest.raises(InputError, match=r"no preset 'amazon'\. Choose from youshu"):
+        Request.of("bunca", 0, None, {"preset": "amazon"})

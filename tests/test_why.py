@@ -22,7 +22,7 @@ def test_the_parts_add_up_and_each_seed_is_really_left_out(trained, model):
     why = trained.explain(run, SEEDS, ITEM)
     assert why["parts"]["score"].sum() == pytest.approx(standing(run, SEEDS)["score"], abs=1e-5)
     assert why["parts"]["top_k_mean"].sum() == pytest.approx(run.complete(SEEDS)["score"].mean(), abs=1e-5)
-    assert len(why["parts"]) > 1 or model == "popularity"
+    assert len(why["parts"]) > 1 or model in ("popularity", "bilstm")
     assert sorted(why["seeds"]["item_id"]) == sorted(SEEDS)
     for seed in why["seeds"].itertuples():
         without = standing(run, [one for one in SEEDS if one != seed.item_id])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from explorer.data.sparse import Floats, Matrix, Rows, entries
-from explorer.errors import InputError, whole_number
+from explorer.errors import DivergedError, whole_number
 from explorer.models.base import Model
 
 SCORES_PER_BLOCK = 2_000_000
@@ -108,7 +108,7 @@ def _masked_scores(model: Model[Any], seeds: Matrix, users: Rows | None) -> Iter
             scores = model.answer(block, None if users is None else users[start : start + step])
         scores = scores + 0.0  # a copy to write in, and no -0.0
         if not scores.sum().isfinite():
-            raise InputError(
+            raise DivergedError(
                 f"{model.name} gave scores that are not finite. Train it with a lower learning_rate."
             )
         rows, items = entries(block)

@@ -79,7 +79,9 @@ class BunCa(MultiView[BunCaConfig]):
     def enhanced_items(self, sub_view: str) -> tuple[Tensor, Tensor]:
         """Eq. 5-8: the items [items, dim] that a sub-view starts from, and its weights [edges, prospects]."""
         graph, matrix = self.graphs[sub_view], self.config.item_matrix(sub_view)
-        fixed = None if matrix == "learned" else graph.symmetric_weights(normalised=matrix == "laplacian")
+        fixed = (
+            None if matrix == "learned" else graph.symmetric_weights(matrix == "laplacian", self.items.dtype)
+        )
         gathered, weights = self.mpcnets[sub_view](self.items, graph, fixed)
         return self.items.lerp(gathered, self.config.alpha), weights
 

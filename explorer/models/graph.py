@@ -61,9 +61,9 @@ class ItemGraph(nn.Module):
         raised = (scores - peaks[self.receivers]).exp()
         return raised / per_item.index_add(0, self.receivers, raised).index_select(0, self.receivers)
 
-    def symmetric_weights(self, normalised: bool) -> Tensor:
+    def symmetric_weights(self, normalised: bool, dtype: torch.dtype) -> Tensor:
         """[edges]: ones, or 1 over the root of both items' degrees."""
-        scales = self.receivers.bincount().to(torch.get_default_dtype()) ** (-0.5 * normalised)
+        scales = self.receivers.bincount().to(dtype) ** (-0.5 * normalised)
         return scales[self.senders] * scales[self.receivers]
 
     def gather(self, values: Tensor, weights: Tensor) -> Tensor:

@@ -7,16 +7,12 @@ from typing import Any, TypeAlias
 from tqdm import tqdm
 
 from explorer.data.dataset import Queries
-from explorer.errors import InputError
+from explorer.errors import DivergedError
 from explorer.evaluation.metrics import evaluate
 from explorer.models.base import Model
 
 Watch: TypeAlias = Callable[[int, float], None]
 """Hears each epoch's number and the best merit so far. It may raise, to end the training."""
-
-
-class DivergedError(InputError):
-    pass
 
 
 def merit(metrics: dict[str, float]) -> float:

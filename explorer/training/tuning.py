@@ -2,6 +2,7 @@
 
 import json
 import time
+import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,12 +17,12 @@ from optuna.trial import FrozenTrial, Trial, TrialState
 
 from explorer.data.dataset import Modality
 from explorer.data.features import Features
-from explorer.errors import InputError
+from explorer.errors import DivergedError, InputError
 from explorer.models import configure, model_type
 from explorer.models.experiments import Span
 from explorer.progress import Progress
 from explorer.training.loop import fit
-from explorer.training.referee import DivergedError, merit
+from explorer.training.referee import merit
 from explorer.training.request import Request
 from explorer.training.track import AnyTrack
 from explorer.training.trial_store import open_search
@@ -59,6 +60,7 @@ class Search:
         candidates = kind.candidates(request.config, view)
         self._first = [{key: getattr(one, key) for key in self.space} for one in candidates]
         self._fit = partial(fit, kind, view=view, valid=track.split.valid, seed=self._seed, device=device)
+        self._worker = uuid.uuid4().hex[:8]
         self._presets = track.presets(self.model)
 
     def run(self, trials: int, storage: str | Path, preset: str, progress: Progress) -> Tuning:
@@ -99,6 +101,7 @@ class Search:
         trial.study.sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=RANDOM_TRIALS)
         settings = {key: _suggest(trial, key, values) for key, values in self.space.items()}
         trial.set_user_attr("settings", settings)
+        trial.set_user_attr("worker", self._worker)
 
         def watch(epoch: int, best: float) -> None:
             trial.report(best, epoch)
