@@ -22,11 +22,13 @@ from explorer.models.losses import catalogue_likelihood, contrasted_items, info_
 # The defaults lean on item content. Where histories say more, these do far better; validation decides.
 GRAPH_LED = {
     "gamma": 0.3,
-    "graph_layers": 3,
+    "graph_layers": 4,
     "separate_graph_ids": False,
     "attention_dropout": 0.1,
     "membership_dropout": 0.0,
+    "item_contrast": 0.3,
     "learning_rate": 1e-2,
+    "patience": 20,
 }
 # Table 3.
 ABLATIONS = {
@@ -75,11 +77,12 @@ class RaMenConfig(AttentionConfig):
         **AttentionConfig.space,
         "gamma": Span(0.1, 0.9, 0.1),
         "beta": Span(0.5, 0.9, 0.1),
-        "graph_layers": Span(1, 4, 1),
+        "graph_layers": Span(1, 5, 1),
         "separate_graph_ids": (True, False),
         "attention_dropout": Span(0.0, 0.3, 0.1),
         "membership_dropout": Span(0.0, 0.7, 0.35),
         "item_contrast": Span(0.01, 1.0),
+        "patience": Span(10, 20, 10),
     }
 
     def links_by_users(self, view: TrainingView) -> bool:
