@@ -10,6 +10,7 @@ import torch
 from explorer import InputError, Reproduction, Study
 from explorer.cli import main
 from explorer.insight.comparison import entries_of
+from explorer.insight.picking import first_runs
 from explorer.insight.variants import variants
 from explorer.models import MODELS, cornac_models
 from explorer.models.ramen import RaMenConfig
@@ -102,6 +103,18 @@ def test_reproduce_writes_the_stored_runs_figures_and_trains_nothing_twice(
     assert [one.entry.name for one in found.ablations] == ablations["run"].tolist()[1:]
     assert sorted(found.sweeps["hyperedges"]) == [4, 8, 16, 32, 64]
     assert study.figure("ablation").recipe.base == study.figure("sensitivity").recipe.base == found.base.name
+
+    board = study.figure("leaderboard").recipe.runs
+    assert {name.split("-seed")[0] for name in board} == {
+        "ramen-preset=tuned",
+        "trans-preset=tuned",
+        "itemknn",
+    }
+    assert [run.title for run in first_runs(study.stored_runs())] == [
+        "RaMen (tuned)",
+        "ItemKNN",
+        "Trans (tuned)",
+    ]
 
     for module in ("explorer.training.track", "explorer.training.tuning"):
         monkeypatch.setattr(f"{module}.fit", lambda *_, **__: pytest.fail("trained again"))

@@ -70,9 +70,7 @@ def test_the_best_trial_becomes_a_preset_that_trains_to_the_same_validation_scor
 
 def test_tuning_never_reads_the_test_part(shop):
     study = Study(shop)
-    assert (
-        study.completion.store.folder
-    )  # named before the test part is cut down to its length
+    assert study.completion.store.folder  # named before the test part is cut down to its length
     object.__setattr__(study.completion.split, "test", range(len(study.completion.split.test)))
     assert len(study.tune("trans", trials=2, **QUICK).trials) == 2
 

@@ -6,8 +6,8 @@ import streamlit as st
 
 from explorer.app.browse import start_browsing
 from explorer.app.compare_grids import behaviour_grid, leaderboard_grid, slice_grid, tests_grid
-from explorer.app.compare_variants import kept_comparison, show_variants
-from explorer.app.controls import number, switch, toggle
+from explorer.app.compare_variants import choose_ranked, kept_comparison, show_variants
+from explorer.app.controls import number, switch
 from explorer.app.grids import grid
 from explorer.app.picker import LARGEST_K
 from explorer.app.pinning import figure_button
@@ -42,13 +42,8 @@ def page() -> None:
     with controls:
         metric = switch("Metric", list(METRIC_TITLES), "metric", names=METRIC_TITLES)
         k = number("K", "at", CUTOFFS, 20, width=130, help="Any cut-off up to 1,000.")
-        entries = entries_of(track.runs())
-        found = list(variants(entries).values())
-        apart = {entry for one in found for entry in one.experiments}
-        if apart and toggle("Rank variants too", "all_runs", "Ablations and sweeps have their own section."):
-            apart = set()
+        runs = choose_ranked(track)
     with st.spinner("Ranking the test part"):
-        runs = [run for entry in entries if entry not in apart for run in entry.runs]
         comparison = kept_comparison(track, k, metric, *runs)
     with controls:
         for label, text, file in (("CSV", comparison.to_csv, "csv"), ("LaTeX", comparison.to_latex, "tex")):
@@ -56,7 +51,7 @@ def page() -> None:
             st.download_button(label, text, name, icon=":material/download:", on_click="ignore")
         figure_button("leaderboard")
     _show_leaderboard(comparison)
-    if found:
+    if found := list(variants(entries_of(track.runs())).values()):
         show_variants(track, k, metric, found)
     if comparison.ranked:
         with st.container(horizontal=True, gap="medium"):

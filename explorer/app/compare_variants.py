@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from explorer.app.compare_grids import p_text
-from explorer.app.controls import choice
+from explorer.app.controls import choice, toggle
 from explorer.app.grids import Cell, Grid, grid
 from explorer.app.pinning import figure_button
 from explorer.app.text import section
@@ -15,7 +15,7 @@ from explorer.evaluation.metrics import Metric
 from explorer.figures.curves import sensitivity_figure
 from explorer.figures.theme import signed
 from explorer.insight.comparison import Comparison
-from explorer.insight.variants import Variants, sensitivity_points
+from explorer.insight.variants import Variants, sensitivity_points, without_experiments
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
@@ -23,6 +23,13 @@ from explorer.training.track import AnyTrack
 @lru_cache(maxsize=32)
 def kept_comparison(track: AnyTrack, k: int, metric: Metric, *runs: Run) -> Comparison:
     return Comparison(track, k, metric, runs)
+
+
+def choose_ranked(track: AnyTrack) -> list[Run]:
+    runs = track.runs()
+    if (fewer := without_experiments(runs)) == runs:
+        return runs
+    return runs if toggle("Rank variants too", "all_runs", "Ablations by name, and sweeps.") else fewer
 
 
 def choose_base(found: Sequence[Variants]) -> Variants:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from explorer.app.compare import CUTOFFS
-from explorer.app.compare_variants import choose_base, choose_setting
+from explorer.app.compare_variants import choose_base, choose_ranked, choose_setting
 from explorer.app.controls import number, switch, toggle
 from explorer.app.current import centre_on, current_case, item_ids, item_in_view
 from explorer.app.influence import well_connected
@@ -84,7 +84,9 @@ def chart_controls(study: Study, kind: Kind) -> dict[str, Any]:
         metric = switch("Metric", list(METRIC_TITLES), "metric", names=METRIC_TITLES)
         k = number("K", "at", CUTOFFS, 20, width=130)
         fields: dict[str, Any] = {"task": track.task, "metric": metric, "k": k}
-        found = variants(entries_of(track.runs())) if kind != "leaderboard" else {}
+        if kind == "leaderboard":
+            return fields | {"runs": [run.name for run in choose_ranked(track)]}
+        found = variants(entries_of(track.runs()))
         if able := [one for one in found.values() if one.sweeps or kind == "ablation"]:
             chosen = choose_base(able)
             fields["base"] = chosen.base.name

@@ -84,6 +84,8 @@ class Recipe(BaseModel):
         for name in set().union(*OPTIONS.values()) - OPTIONS[self.figure]:
             if getattr(self, name) != Recipe.model_fields[name].default:
                 raise InputError(f"The {self.figure} figure has no option {name!r}.")
+        if self.partner and not self.item:
+            raise InputError("A partner needs an item beside it.")
         if self.item and self.cases:
             raise InputError("Name a bundle or an item, not both.")
 

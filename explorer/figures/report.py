@@ -14,11 +14,12 @@ from explorer.figures.paper.painting import paint
 from explorer.figures.paper.planning import make_figure
 from explorer.figures.recipe import Recipe
 from explorer.insight.audits import audit_summaries
-from explorer.insight.comparison import Comparison
+from explorer.insight.comparison import Comparison, entries_of
 from explorer.insight.hyperedges import hyperedge_modalities
 from explorer.insight.influence import edge_weights, graph_runs
 from explorer.insight.picking import Picking, Rule, first_runs
 from explorer.insight.pins import PinBoard
+from explorer.insight.variants import variants, without_experiments
 from explorer.training.track import AnyTrack
 
 DPI = 220
@@ -75,6 +76,12 @@ def report_html(tracks: Mapping[Task, AnyTrack], inspection: dict[str, Any]) -> 
         for run in plain
         for modality in hyperedge_modalities(run)
     ]
+    ablations = [
+        exhibit(one.base.title, figure="ablation", task=track.task, base=name)
+        for track in ranked
+        for name, one in variants(entries_of(track.runs())).items()
+        if one.named
+    ]
     template = Path(__file__).with_name("report.html").read_text("utf-8")
     return (
         Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
@@ -83,8 +90,12 @@ def report_html(tracks: Mapping[Task, AnyTrack], inspection: dict[str, Any]) -> 
             report=inspection,
             audits=audit_summaries(inspection),
             boards=[
-                (Comparison(track), exhibit("", figure="leaderboard", task=track.task)) for track in ranked
+                (
+                    Comparison(track, runs=without_experiments(track.runs())),
+                    exhibit("", figure="leaderboard", task=track.task),
+                )
+                for track in ranked
             ],
-            chapters={"Cases": cases, "Influence": graphs, "Hyperedges": galleries},
+            chapters={"Ablations": ablations, "Cases": cases, "Influence": graphs, "Hyperedges": galleries},
         )
     )

@@ -7,8 +7,9 @@ from typing import Any
 
 from explorer.errors import InputError, some
 from explorer.evaluation.significance import Estimate
-from explorer.insight.comparison import Comparison, Entry
+from explorer.insight.comparison import Comparison, Entry, entries_of
 from explorer.training.record import settings_text
+from explorer.training.run import Run
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,13 @@ def variants(entries: Sequence[Entry]) -> dict[str, Variants]:
         if one.ablations and not any(one.base in other.experiments for other in found.values()):
             found[one.base.name] = one
     return found
+
+
+def without_experiments(runs: Sequence[Run]) -> list[Run]:
+    """Those that a leaderboard ranks, unless it is asked for all."""
+    found = variants(entries_of(runs)).values()
+    apart = {run for one in found for entry in one.experiments for run in entry.runs}
+    return [run for run in runs if run not in apart]
 
 
 def leaderboard_points(comparison: Comparison) -> list[Point]:

@@ -61,8 +61,11 @@ class Run:
 
     @property
     def title(self) -> str:
-        """The model's proper name for its plain run, and the run's name for any other."""
-        return self.model_type.title if self.name == self.record.model and not self.is_own else self.name
+        """The model's proper name for its plain run or that of a preset, and the run's name for any other."""
+        model, preset = self.record.model, self.record.settings.get("preset")
+        if self.name == f"{model}-preset={preset}" and not self.is_own:
+            return f"{self.model_type.title} ({preset})"
+        return self.model_type.title if self.name == model and not self.is_own else self.name
 
     @property
     def description(self) -> str:

@@ -94,7 +94,7 @@ class Track(Generic[SplitType, AuditType]):
         return f"With {candidates:,} candidates, chance alone puts many answers in the top {k:,}."
 
     def runs(self) -> list[Run]:
-        """The runs of this data and split: the user's own, then by model, plain runs first."""
+        """The runs of this data and split: the user's own, then by model, the plainest first."""
         runs: list[Run] = [self._open(folder, record) for folder, record in self.store.records().items()]
         order = list(MODELS)
         return sorted(
@@ -102,7 +102,7 @@ class Track(Generic[SplitType, AuditType]):
             key=lambda run: (
                 -1 if run.is_own else order.index(run.record.model),
                 run.record.settings["name"] if run.is_own else "",
-                bool(run.record.settings),
+                len(run.record.settings),
                 run.record.seed,
                 run.title != run.model_type.title,
             ),

@@ -16,7 +16,7 @@ from explorer.insight.influence import Influence, edge_weights, graph_runs
 from explorer.insight.influence_graph import best_connected
 from explorer.insight.picking import Picking, pick_cases, showcase_runs, usual_k, usual_rule
 from explorer.insight.pins import Pin
-from explorer.insight.variants import variants
+from explorer.insight.variants import variants, without_experiments
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
@@ -84,7 +84,9 @@ def _runs(tracks: Mapping[Task, AnyTrack], recipe: Recipe) -> list[Run]:
     same_task = [run for run in runs if run.task == runs[0].task]
     if recipe.runs and same_task != runs:
         raise InputError("A figure cannot mix completion and recommendation runs.")
-    return showcase_runs(same_task) if recipe.figure == "showcase" and not recipe.runs else same_task
+    if recipe.runs or recipe.figure not in ("showcase", "leaderboard"):
+        return same_task
+    return showcase_runs(same_task) if recipe.figure == "showcase" else without_experiments(same_task)
 
 
 def _showcase(recipe: Recipe, track: AnyTrack, runs: Sequence[Run], picking: Picking) -> Recipe:
