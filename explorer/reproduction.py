@@ -36,6 +36,10 @@ class Reproduction:
     ) -> None:
         """`settings` go to each model that has them, and are not tuned. Nor is a model that gets a preset."""
         self.track = study.track(task)
+        if task == "recommendation" and not study.dataset.user_bundles.nnz:
+            raise InputError(
+                f"Recommending needs user-bundle pairs, which {study.dataset.name} does not have."
+            )
         if self.track.obstacle:
             raise InputError(self.track.obstacle)
         if "ablation" in (settings or {}):
@@ -43,7 +47,7 @@ class Reproduction:
         self._study, self._storage, self._progress = study, storage, progress
         self._seeds = whole_number("The number of seeds", seeds, least=1)
         self._trials = whole_number("The number of trials", trials, least=0)
-        self._given = study.share_out(models or study.models(task), settings or {})
+        self._given = study.share_out(models or usual_models(study, task), settings or {})
         for model, given in self._given.items():
             if model_type(model).task != task:
                 raise InputError(f"{model} is no {task} model.")
@@ -70,7 +74,7 @@ class Reproduction:
         return self._table("models", f"Each model, and its change from {title}.", rows)
 
     def _ablations(self, model: str) -> ResultTable:
-        kind, base = model_type(model), self._base(model)
+        kind, base = model_type(model), self._settled(model)
         whole = self._entry(model, base)
         rows, notes = [Variant(kind.title, whole, whole)], []
         for name, ablation in kind.config_type.ablations.items():
@@ -90,7 +94,7 @@ class Reproduction:
         return self._table(f"{model}-ablations", " ".join([lead, *notes]), rows)
 
     def _sweeps(self, model: str) -> ResultTable:
-        kind, base = model_type(model), self._base(model)
+        kind, base = model_type(model), self._settled(model)
         whole = self._entry(model, base)
         rows = []
         for setting, values in kind.config_type.sweeps.items():
@@ -113,6 +117,15 @@ class Reproduction:
         self._budgets[model] = len(tuning.trials)
         return {"preset": tuning.preset}
 
+    def _settled(self, model: str) -> dict[str, Any]:
+        """The same, as settings to which a variant adds its own change and nothing else."""
+        base = self._base(model)
+        request = self._study.request(model, 0, None, base)
+        if not self.track.leaves_a_choice(request) and base.keys().isdisjoint(request.config.sweeps):
+            return base
+        chosen = self._study.fulfil(request, self._progress).record.config
+        return {"preset": self.track.keep_preset(model, "settled", chosen)}
+
     def _entry(self, model: str, settings: Settings) -> Entry:
         seeds = range(self._seeds if _has_epochs(model) else 1)
         requests = (self._study.request(model, seed, None, settings) for seed in seeds)
@@ -123,9 +136,14 @@ class Reproduction:
         for model in dict.fromkeys(row.entry.model for row in rows):
             trials, given = self._budgets.get(model), settings_text(self._given[model])
             budget = f"Tuning trials on validation: {trials}, for" if trials else "No tuning for"
+            budget = "A preset, with no further tuning, for" if "preset" in self._given[model] else budget
             by_budget.setdefault(budget, []).append(model_type(model).title + f" ({given})" * bool(given))
         budgets = [f"{budget} {', '.join(titles)}." for budget, titles in by_budget.items()]
         return ResultTable.of(name, self.track, " ".join([lead, *budgets]), rows)
+
+
+def usual_models(study: Study, task: Task) -> list[str]:
+    return [model for model in study.models(task) if not model_type(model).is_slow]
 
 
 def _has_epochs(model: str) -> bool:

@@ -25,6 +25,7 @@ from explorer.insight.hyperedges import hyperedge_table
 from explorer.insight.influence import weight_table
 from explorer.insight.picking import Picking, Rule
 from explorer.insight.pins import PinBoard
+from explorer.insight.variants import without_experiments
 from explorer.insight.why import explain
 from explorer.known_datasets import remember
 from explorer.models import MODELS, configure, model_type
@@ -172,8 +173,20 @@ class Study:
     def fulfil(self, request: Request, progress: Progress = terminal_bar) -> Run:
         if stored := self.check(request):
             return stored
-        self.track(request.task).train(request, self._inputs(request, progress), self.device, progress)
+        track, whole = self.track(request.task), self._whole(request)
+        if whole and track.leaves_a_choice(whole):
+            request = request.ablating(self.fulfil(whole, progress).record)
+        track.train(request, self._inputs(request, progress), self.device, progress)
         return self.check(request) or self.run(request.name)
+
+    def _whole(self, request: Request) -> Request | None:
+        """What an ablation is taken from."""
+        settings = dict(request.settings)
+        return (
+            self.request(request.model, request.seed, None, settings)
+            if settings.pop("ablation", None)
+            else None
+        )
 
     def tune(
         self,
@@ -226,6 +239,12 @@ class Study:
     def check(self, request: Request) -> Run | None:
         """Refuse a request that cannot be trained here. Returns the stored run that meets it, if any."""
         track = self.track(request.task)
+        preset = request.settings.get("preset")
+        if preset and track.used_presets(request.model).get(preset, request.preset) != request.preset:
+            raise InputError(
+                f"{request.model}'s preset {preset!r} has changed since runs were trained with it. "
+                "Restore its file, or give the file a new name."
+            )
         if stored := next((run for run in track.runs() if request.is_met_by(run.record)), None):
             return stored
         if any(run.name == request.name for run in self.stored_runs()):
@@ -240,7 +259,7 @@ class Study:
             raise InputError(f"{self.dataset.name} has no {min(absent)} features to take away.")
         if lacking := self._lacks(request.model, request.config):
             if request.model in self.models():
-                raise InputError(f"{request.model} needs {lacking}, and these settings leave it none.")
+                raise InputError(f"With these settings, {request.model} lacks {lacking}.")
             raise InputError(
                 f"{request.model} needs {lacking}, which {self.dataset.name} does not have. "
                 f"Models that work there: {', '.join(self.models())}."
@@ -336,9 +355,15 @@ class Study:
             rows += [self.summary(run) | run.record.test for run in runs]
         return pd.DataFrame(rows, columns=["run", "model", "task", "seed", "protocol", *METRICS])
 
-    def compare(self, task: Task = "completion", k: int = 20, metric: Metric = "recall") -> Comparison:
-        """The task's runs at any k: `leaderboard`, `tests`, `slices`, `behaviour`; as CSV or LaTeX."""
-        return Comparison(self.track(task), k, metric)
+    def compare(
+        self, task: Task = "completion", k: int = 20, metric: Metric = "recall", variants: bool = False
+    ) -> Comparison:
+        """The task's runs at any k: `leaderboard`, `tests`, `slices`, `behaviour`; as CSV or LaTeX.
+
+        Ablations by name and sweeps are ranked only with `variants`.
+        """
+        track = self.track(task)
+        return Comparison(track, k, metric, track.runs() if variants else without_experiments(track.runs()))
 
     def explain(
         self, run: Run | str, items: Iterable[str], item: str, k: int = 10

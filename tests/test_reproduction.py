@@ -11,7 +11,7 @@ from explorer import InputError, Reproduction, Study
 from explorer.cli import main
 from explorer.insight.comparison import entries_of
 from explorer.insight.picking import first_runs
-from explorer.insight.variants import variants
+from explorer.insight.variants import sensitivity_points, variants
 from explorer.models import MODELS, cornac_models
 from explorer.models.ramen import RaMenConfig
 from explorer.training import track
@@ -58,6 +58,37 @@ def test_an_ablation_wins_over_settings_and_one_that_changes_nothing_is_refused(
         Request.of("ramen", 0, None, {"ablation": "no-up"})
 
 
+def changed(run, whole):
+    return {key for key, value in run.record.config.items() if value != whole.record.config[key]}
+
+
+def test_a_variant_differs_from_the_whole_run_in_its_own_settings_alone(shop):
+    study = Study(shop)
+    for name, ablation in RaMenConfig.ablations.items():
+        run = study.train("ramen", ablation=name, epochs=2)
+        assert changed(run, study.run("ramen-epochs=2")) == set(ablation.settings)
+    (table,) = Reproduction(study, models=["ramen"], seeds=1, trials=0, settings={"epochs": 2}).tables(
+        ["sweeps"]
+    )
+    for row in table.rows.itertuples():
+        assert changed(study.run(row.run), study.run(row.against)) <= {row.row.split("=")[0]}
+    assert len(study.compare().entries) == 2 and len(study.compare(variants=True).entries) > 18
+
+
+def test_a_sweep_marks_a_value_for_which_validation_chose_otherwise(shop):
+    study = Study(shop)
+    whole, *others = (
+        study.train("ramen", epochs=2, **one) for one in ({}, *({"dim": n} for n in (2, 4, 128, 256)))
+    )
+    (found,) = variants(entries_of(study.stored_runs())).values()
+    labels = {point.label for point in sensitivity_points(study.compare(variants=True), found, "dim")}
+    assert labels == {
+        "64",
+        *(str(run.model.config.dim) + "*" * (changed(run, whole) != {"dim"}) for run in others),
+    }
+    assert any("*" in label for label in labels)
+
+
 def test_a_label_goes_to_the_models_that_have_it(shop):
     shares = Study(shop).share_out(
         ["ramen", "BunCa", "ease"], {"ablation": "no-isl", "preset": "youshu", "dim": 8}
@@ -92,7 +123,7 @@ def test_reproduce_writes_the_stored_runs_figures_and_trains_nothing_twice(
     )
     assert trans["change"] == pytest.approx(trans["recall@20"] - models.loc["RaMen", "recall@20"])
     assert models["seeds"].tolist() == [2, 2, 1]
-    markdown = next((tmp_path / "out").glob("*-models.md")).read_text()
+    markdown = next((tmp_path / "out").glob("*-models-ramen-trans-itemknn.md")).read_text()
     assert f"| Trans | 2 | {np.mean(recalls):.3f} ± {np.std(recalls, ddof=1):.3f} |" in markdown
     assert r"graph\_layers=5 & 2 &" in next((tmp_path / "out").glob("*-sweeps.tex")).read_text()
     assert ablations.index.tolist() == ["RaMen", *(one.title for one in RaMenConfig.ablations.values())]
@@ -142,7 +173,7 @@ def test_a_part_that_is_off_by_default_is_ablated_from_a_run_that_has_it_on(shop
         ("--model ramen --set ablation=no-isl", "none can be set"),
         ("--model ramen --set epoch=1", "epoch: no such setting"),
         ("--model bunca --task completion", "bunca is no completion model"),
-        ("--model trans --only ablations", "None of trans has ablations"),
+        ("--model trans --only ablations", "There are no ablations for trans"),
         ("--seeds 0", "number of seeds must be a whole number"),
     ],
 )

@@ -75,19 +75,23 @@ def test_tuning_never_reads_the_test_part(shop):
     assert len(study.tune("trans", trials=2, **QUICK).trials) == 2
 
 
-def test_a_stopped_search_goes_on_as_a_whole_one_would(shop, tmp_path):
+def interrupt(*_, **__):
+    raise KeyboardInterrupt
+
+
+def test_a_stopped_search_goes_on_as_a_whole_one_would(shop, tmp_path, monkeypatch):
     study = Study(shop)
     study.tune("mpcnet", trials=4, **QUICK)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(tuning, "fit", interrupt)
+        study.tune("mpcnet", trials=8, **QUICK)
     resumed = study.tune("mpcnet", trials=8, **QUICK)
     whole = Study(shop, workspace=tmp_path / "other").tune("mpcnet", trials=8, **QUICK)
-    assert_frame_equal(resumed.trials, whole.trials)
-    assert len(stored_trials(f"sqlite:///{study.workspace / 'tuning.db'}")) == 8
+    assert_frame_equal(resumed.trials.drop(columns="trial"), whole.trials.drop(columns="trial"))
+    assert len(stored_trials(f"sqlite:///{study.workspace / 'tuning.db'}")) == 9
 
 
 def test_an_interrupted_candidate_is_tried_again(shop, monkeypatch):
-    def interrupt(*_, **__):
-        raise KeyboardInterrupt
-
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(tuning, "fit", interrupt)
         Study(shop).tune("ramen", trials=1, **QUICK)
@@ -148,14 +152,22 @@ def test_a_preset_never_changes_under_its_runs(shop):
     assert study.tune("bunca", 1, name="youshu", epochs=1).preset == "youshu-2"
     study.train("ease", preset="mine")
     shutil.rmtree(study.workspace / "presets")
-    assert study.tune("ease", 3, name="mine", most_items=200).preset == "mine"
-    with pytest.raises(InputError, match="exists, trained otherwise"):
-        study.train("ease", preset="mine")
+    assert study.tune("ease", 3, name="mine", most_items=200).preset == "mine-2"
+    assert study.tune("ease", 3, name="mine", most_items=100).preset == "mine"
+    (path,) = study.workspace.glob("presets/*/ease/mine.json")
+    path.write_text('{"format_version": 1, "settings": {}}')
+    with pytest.raises(InputError, match="'mine' has changed since runs were trained"):
+        study.train("ease", seed=1, preset="mine")
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("{", "is damaged"), ("[]", "is damaged"), ('{"format_version": 99}', "needs a newer Bundle Explorer")],
+    [
+        ("{", "is damaged"),
+        ("[]", "is damaged"),
+        ('{"format_version": 1, "settings": {"alfa": 1}}', "is damaged. ease cannot use alfa"),
+        ('{"format_version": 99}', "needs a newer Bundle Explorer"),
+    ],
 )
 def test_an_unreadable_preset_is_named_and_spoils_no_other(shop, content, message):
     study = Study(shop)

@@ -10,12 +10,12 @@ from explorer.app.compare_grids import p_text
 from explorer.app.controls import choice, toggle
 from explorer.app.grids import Cell, Grid, grid
 from explorer.app.pinning import figure_button
-from explorer.app.text import section
+from explorer.app.text import notice, section
 from explorer.evaluation.metrics import Metric
 from explorer.figures.curves import sensitivity_figure
 from explorer.figures.theme import signed
 from explorer.insight.comparison import Comparison
-from explorer.insight.variants import Variants, sensitivity_points, without_experiments
+from explorer.insight.variants import Variants, sensitivity_points, star_note, without_experiments
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
@@ -52,7 +52,8 @@ def show_variants(track: AnyTrack, k: int, metric: Metric, found: Sequence[Varia
                 section(
                     f"Ablations of {of.base.title}",
                     f"Each row's {comparison.measure} less that of the run it departs from. Ticked where a "
-                    "paired t-test holds at 5% after Holm's correction for these rows.",
+                    "paired t-test holds at 5% after Holm's correction for these rows."
+                    + star_note(one.label for one in of.ablations),
                 )
                 grid(track.dataset, _ablation_grid(comparison, of), "ablations")
                 figure_button("ablation", varied=of.base.name)
@@ -91,5 +92,8 @@ def _show_sweep(comparison: Comparison, of: Variants) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         setting = choose_setting(of)
         figure_button("sensitivity", varied=of.base.name)
-    figure = sensitivity_figure(sensitivity_points(comparison, of, setting), setting, comparison.measure)
+    points = sensitivity_points(comparison, of, setting)
+    figure = sensitivity_figure(points, setting, comparison.measure)
     st.plotly_chart(figure, config={"displayModeBar": False}, key="sensitivity")
+    if note := star_note(point.label for point in points):
+        notice(note, "quiet")

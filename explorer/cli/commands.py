@@ -21,12 +21,13 @@ from explorer.errors import InputError
 from explorer.evaluation.metrics import CUTOFFS, METRICS
 from explorer.evaluation.shortlist import Rules
 from explorer.figures.recipe import Recipe
+from explorer.insight.variants import without_experiments
 from explorer.models import first_set
 from explorer.study import Study
 from explorer.tables import csv_text, write_text
 from explorer.training.record import settings_text
 from explorer.training.referee import merit
-from explorer.training.request import Request, run_name
+from explorer.training.request import LABELS, Request, run_name
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
@@ -92,7 +93,7 @@ def compare(study: Study, options: Namespace) -> Result:
     output = options.output
     if output and output.suffix not in (".csv", ".tex"):
         raise InputError(f"{output} should end in .csv or .tex.")
-    comparison = study.compare(options.task, options.k, options.metric)
+    comparison = study.compare(options.task, options.k, options.metric, options.variants)
     if output:
         text = comparison.to_csv() if output.suffix == ".csv" else comparison.to_latex()
         spare_the_dataset(study, output, unless_it_starts=text[:10])
@@ -234,6 +235,11 @@ def _requests(study: Study, options: Namespace) -> list[Request]:
     seeds = list(dict.fromkeys(options.seed or [0]))
     encoders = {key: getattr(options, key) for key in ("image_encoder", "text_encoder")}
     given = study.share_out(models, dict(options.set) | {key: name for key, name in encoders.items() if name})
+    for label in set(LABELS) & set(dict(options.set)):
+        if without := [model for model, settings in given.items() if label not in settings]:
+            print(
+                f"Note: trained without that {label}, which they lack: {', '.join(without)}.", file=sys.stderr
+            )
     requests = []
     for model, seed in product(given, seeds):
         name = options.name and options.name + f"-{model}" * (len(given) > 1)
@@ -249,7 +255,7 @@ def _named_run(study: Study, options: Namespace) -> Run | None:
 
 def _best(study: Study, task: Task, user: int | None = None) -> Run:
     """The task's best run on validation, of those that know the user if any does."""
-    if not (stored := [run for run in study.stored_runs(task) if not run.is_own]):
+    if not (stored := [run for run in without_experiments(study.stored_runs(task)) if not run.is_own]):
         raise InputError(NO_RUNS.replace("No runs", f"No {task} runs").format(workspace=study.workspace))
     able = [run for run in stored if user is None or run.known_users[user]] or stored
     best = max(able, key=lambda run: merit(run.record.valid))

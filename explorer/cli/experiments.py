@@ -12,7 +12,7 @@ from explorer.cli.text import paragraph, table_text
 from explorer.errors import InputError
 from explorer.insight.result_table import ResultTable
 from explorer.models import model_type
-from explorer.reproduction import Reproduction
+from explorer.reproduction import Reproduction, usual_models
 from explorer.study import Study
 from explorer.tables import write_text
 from explorer.training.record import settings_text
@@ -39,7 +39,7 @@ def tune(study: Study, options: Namespace) -> Result:
 
 def reproduce(study: Study, options: Namespace) -> Result:
     named = options.model or [
-        model for track in study.judged_tracks(options.task) for model in study.models(track.task)
+        model for track in study.judged_tracks(options.task) for model in usual_models(study, track.task)
     ]
     given = study.share_out(named, dict(options.set))
     plans = []
@@ -53,7 +53,7 @@ def reproduce(study: Study, options: Namespace) -> Result:
     folder.mkdir(parents=True, exist_ok=True)
     results, texts = [], []
     for table in (table for plan in plans for table in plan.tables(options.only or PARTS)):
-        stem = folder / _file_name(table)
+        stem = folder / _file_name(table, some_models=bool(options.model))
         for suffix, text in (
             (".md", table.to_markdown()),
             (".csv", table.to_csv()),
@@ -66,12 +66,15 @@ def reproduce(study: Study, options: Namespace) -> Result:
         head, *body = table.cells()
         texts.append(f"{table_text(pd.DataFrame(body, columns=head))}\n\n{paragraph(table.caption)}")
     if not results:
-        raise InputError(f"None of {', '.join(given)} has {' or '.join(options.only)}.")
+        raise InputError(f"There are no {' or '.join(options.only)} for {', '.join(given)}.")
     return results, "\n\n\n".join(texts)
 
 
-def _file_name(table: ResultTable) -> str:
+def _file_name(table: ResultTable, some_models: bool) -> str:
+    """A table of some models does not replace that of all."""
     track = table.track
     split = f"split{track.split_seed}" * bool(track.split_seed)
     words = " ".join([track.dataset.name, track.split.protocol, split, track.task, table.name])
+    if some_models and table.name == "models":
+        words += " " + " ".join(table.rows["row"])[:100]
     return "-".join(re.findall(r"\w+", words.lower()))

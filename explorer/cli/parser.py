@@ -55,6 +55,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         options.kind = rest.pop(0)
     if rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    settings = getattr(options, "set", [])
+    if clashes := [key for key, value in settings if dict(settings)[key] != value]:
+        parser.error(f"--set gives {clashes[0]} more than one value")
     return options
 
 
@@ -98,7 +101,7 @@ def build_parser() -> ArgumentParser:
     reproduce = command("reproduce", "tune and train for the papers' tables, and write them; resumable")
     reproduce.add_argument("--task", choices=["completion", "recommendation"], help="default: both")
     reproduce.add_argument(
-        "--model", nargs="+", action="extend", metavar="NAME", help="default: all that suit the data"
+        "--model", nargs="+", action="extend", metavar="NAME", help="default: all that suit, but Cornac's"
     )
     reproduce.add_argument("--only", nargs="+", action="extend", choices=PARTS, help="default: all three")
     reproduce.add_argument(
@@ -118,6 +121,7 @@ def build_parser() -> ArgumentParser:
     compare.add_argument(
         "--metric", choices=["recall", "ndcg"], default="recall", help="to rank and test by (default: recall)"
     )
+    compare.add_argument("--variants", action="store_true", help="rank ablations by name and sweeps too")
     compare.add_argument("-o", "--output", type=Path, metavar="FILE", help="also write it as .csv or .tex")
 
     complete = command("complete", "suggest items for a partial bundle")

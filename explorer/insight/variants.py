@@ -1,6 +1,6 @@
 """A run beside those that add to its settings: ablations and sensitivity."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -51,7 +51,8 @@ class Variants:
     def ablations(self) -> list[Variant]:
         """The ablations by name. With none, every run that adds settings."""
         return self.named or [
-            Variant(entry.name.removeprefix(f"{entry.model}-"), entry, self.base) for entry in self._added
+            Variant(entry.name.removeprefix(f"{entry.model}-") + self.star(entry), entry, self.base)
+            for entry in self._added
         ]
 
     @property
@@ -63,6 +64,17 @@ class Variants:
         """What says nothing as a model of its own: ablations by name, and sweeps of several values."""
         swept = {entry for sweep in self.sweeps.values() if len(sweep) > 2 for entry in sweep.values()}
         return (swept | {entry for one in self.named for entry in (one.entry, one.against)}) - {self.base}
+
+    @property
+    def latest(self) -> float:
+        return max((entry.runs[0].record.created.timestamp() for entry in self.experiments), default=0)
+
+    def star(self, entry: Entry) -> str:
+        """Marks an entry that differs from the base in more than it was asked to."""
+        if "ablation" in entry.settings:
+            return ""
+        own, base = (one.runs[0].record.config for one in (entry, self.base))
+        return "*" * any(own[key] != base[key] for key in own.keys() & base.keys() - entry.settings.keys())
 
     def _named_ablations(self) -> list[Variant]:
         found = []
@@ -84,13 +96,13 @@ def ablation_label(title: str, beside: dict[str, Any]) -> str:
 
 
 def variants(entries: Sequence[Entry]) -> dict[str, Variants]:
-    """By the name of their base, those with the most experiments first."""
+    """By the name of their base, those whose ablations or sweeps were trained last first."""
     bases = [one for one in entries if not one.runs[0].is_own and "ablation" not in one.settings]
     found: dict[str, Variants] = {}
     for one in sorted((Variants(base, entries) for base in bases), key=lambda one: -len(one.experiments)):
         if one.ablations and not any(one.base in other.experiments for other in found.values()):
             found[one.base.name] = one
-    return found
+    return dict(sorted(found.items(), key=lambda one: -one[1].latest))
 
 
 def without_experiments(runs: Sequence[Run]) -> list[Run]:
@@ -98,6 +110,10 @@ def without_experiments(runs: Sequence[Run]) -> list[Run]:
     found = variants(entries_of(runs)).values()
     apart = {run for one in found for entry in one.experiments for run in entry.runs}
     return [run for run in runs if run not in apart]
+
+
+def star_note(labels: Iterable[str]) -> str:
+    return " * Validation chose other settings for it too." * any(label.endswith("*") for label in labels)
 
 
 def leaderboard_points(comparison: Comparison) -> list[Point]:
@@ -121,6 +137,6 @@ def sensitivity_points(comparison: Comparison, of: Variants, setting: str) -> li
             f"{some(of.sweeps) or 'none'}."
         )
     return [
-        Point(f"{value:g}", comparison.estimate(entry.name), entry is of.base)
+        Point(f"{value:g}{of.star(entry)}", comparison.estimate(entry.name), entry is of.base)
         for value, entry in sorted(of.sweeps[setting].items())
     ]

@@ -114,6 +114,8 @@ class Model(nn.Module, ABC, Generic[ConfigType]):
     config_type: ClassVar[type[Config]] = Config
     in_first_set: ClassVar[bool] = True
     """Whether it is trained when no model is named."""
+    is_slow: ClassVar[bool] = False
+    """Whether even `reproduce` leaves it out unless it is named."""
 
     def __init__(self, config: ConfigType, shape: Shape) -> None:
         super().__init__()

@@ -42,6 +42,7 @@ class CornacModel(Recommender[CornacConfig], SelfTrainedModel[CornacConfig]):
 
     config_type = CornacConfig
     in_first_set = False
+    is_slow = True
 
     @classmethod
     def missing_extra(cls) -> str | None:
@@ -84,7 +85,8 @@ class CornacModel(Recommender[CornacConfig], SelfTrainedModel[CornacConfig]):
 
         # Cornac asks this after each epoch, but only with a validation set. The training pairs stand in.
         theirs.early_stop = after_epoch
-        theirs.fit(data, data)
+        with torch.sparse.check_sparse_tensor_invariants(False):  # torch warns unless this is chosen
+            theirs.fit(data, data)
 
     def score(self, users: Tensor) -> Tensor:
         return self.catalogue["users"][users] @ self.catalogue["bundles"].T

@@ -16,6 +16,7 @@ from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
 UNTRAINED = {
+    "preset": {},
     "config": {},
     "facts": {},
     "feature_widths": {},

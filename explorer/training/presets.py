@@ -10,19 +10,20 @@ from itertools import count
 from pathlib import Path
 
 from explorer.errors import InputError
-from explorer.models import model_type
+from explorer.models import configure, model_type
 from explorer.models.experiments import Settings
 from explorer.tables import write_text
 
 FORMAT_VERSION = 1
-NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
+NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
+LONGEST_NAME = 40
 
 
 class Presets(Mapping[str, Settings]):
     """A stored preset never changes, since runs are known by its name."""
 
     def __init__(self, folder: Path, model: str) -> None:
-        self._folder = folder / model
+        self._folder, self._model = folder / model, model
         self._own = model_type(model).config_type.presets
 
     def __iter__(self) -> Iterator[str]:
@@ -42,18 +43,23 @@ class Presets(Mapping[str, Settings]):
         try:
             content = json.loads(path.read_bytes())
             if content["format_version"] <= FORMAT_VERSION:
+                configure(self._model, content["settings"])
                 return dict(content["settings"])
         except (OSError, ValueError, LookupError, TypeError) as error:
-            raise InputError(f"The preset in {path} is damaged. Mend the file, or move it away.") from error
+            cause = f" {error}" * isinstance(error, InputError)
+            raise InputError(
+                f"The preset in {path} is damaged.{cause} Mend the file, or move it away."
+            ) from error
         raise InputError(f"The preset in {path} needs a newer Bundle Explorer.")
 
-    def add(self, name: str, settings: Settings) -> str:
+    def add(self, name: str, settings: Settings, used: Mapping[str, Settings]) -> str:
         """Store the settings as `name` or, where that means others, as `name-2` and so on. Returns which."""
         draft = self._folder / f".{uuid.uuid4().hex}.draft"
         write_text(json.dumps({"format_version": FORMAT_VERSION, "settings": settings}, indent=1), draft)
         try:
             names = (name + f"-{number}" * (number > 1) for number in count(1))
-            return next(one for one in names if one not in self._own and self._claim(one, draft) == settings)
+            free = (one for one in names if one not in self._own and used.get(one, settings) == settings)
+            return next(one for one in free if self._claim(one, draft) == settings)
         finally:
             draft.unlink()
 
@@ -64,6 +70,8 @@ class Presets(Mapping[str, Settings]):
 
 
 def preset_name(name: str) -> str:
-    if not NAME.fullmatch(name.lower()):
-        raise InputError(f"A preset's name has up to 40 letters, digits, - and _, unlike {name!r}.")
+    if not NAME.fullmatch(name.lower()) or len(name) > LONGEST_NAME:
+        raise InputError(
+            f"A preset's name has up to {LONGEST_NAME} letters, digits, - and _, unlike {name!r}."
+        )
     return name.lower()

@@ -20,6 +20,8 @@ class Record(BaseModel):
     seed: int
     settings: dict[str, Any]
     """What was asked for, where it differs from the defaults. For a user's own model, its `name`."""
+    preset: dict[str, Any]
+    """What the preset that `settings` names held at the time."""
     config: dict[str, Any]
     """Every setting that was used, with those chosen on validation."""
     facts: dict[str, Any]

@@ -1,7 +1,7 @@
 """What a user asked to train, checked and named before any time is spent on it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from explorer.data.dataset import MODALITIES, Modality, Task
@@ -22,6 +22,7 @@ class Request:
     config: Config
     settings: dict[str, Any]
     """The labels, and what departs from the preset or the defaults. Asking for these gives `config`."""
+    preset: dict[str, Any]
     given_name: str | None
 
     @classmethod
@@ -46,7 +47,7 @@ class Request:
         if ablation:
             config = _ablated(kind.name, config, ablation)
         named = {key: value for key, value in sorted(identity.items()) if value or key not in LABELS}
-        return cls(kind.name, whole_number("The seed", seed, least=0), config, named, name)
+        return cls(kind.name, whole_number("The seed", seed, least=0), config, named, start, name)
 
     @property
     def task(self) -> Task:
@@ -70,12 +71,12 @@ class Request:
 
     def is_met_by(self, record: Record) -> bool:
         same = (record.model, record.seed, record.settings) == (self.model, self.seed, self.settings)
-        return same and self.given_name in (None, record.name) and self._has_the_preset_of(record)
+        return same and self.given_name in (None, record.name)
 
-    def _has_the_preset_of(self, record: Record) -> bool:
-        """A preset's file may have been edited, or deleted and tuned anew."""
-        fixed = self.config.model_dump(exclude_unset=True, exclude_none=True)
-        return "preset" not in self.settings or fixed.items() <= record.config.items()
+    def ablating(self, whole: Record) -> Self:
+        """With the settings that validation chose for the whole run, so that nothing but the part differs."""
+        config = configure(self.model, whole.config)
+        return replace(self, config=_ablated(self.model, config, self.settings["ablation"]))
 
 
 def run_name(name: str | None, seed: int, seeds: Collection[object]) -> str | None:

@@ -21,6 +21,7 @@ from explorer.data.view import TrainingView
 from explorer.evaluation.metrics import evaluate
 from explorer.evaluation.slices import Slice, cut_slices
 from explorer.models import MODELS, model_type
+from explorer.models.experiments import Settings
 from explorer.progress import Progress
 from explorer.training.listed_run import ListedRun
 from explorer.training.loop import fit
@@ -139,6 +140,18 @@ class Track(Generic[SplitType, AuditType]):
     def presets(self, model: str) -> Presets:
         return Presets(self.workspace / "presets" / self.store.folder.name, model)
 
+    def keep_preset(self, model: str, name: str, settings: Settings) -> str:
+        return self.presets(model).add(name, settings, self.used_presets(model))
+
+    def used_presets(self, model: str) -> dict[str, Settings]:
+        """What each preset held when the model's stored runs were trained with it."""
+        records = (record for record in self.store.records().values() if record.model == model)
+        return {one.settings["preset"]: one.preset for one in records if "preset" in one.settings}
+
+    def leaves_a_choice(self, request: Request) -> bool:
+        """Whether training would choose among several candidates on validation."""
+        return len(model_type(request.model).candidates(request.config, self.split.view)) > 1
+
     def view(self, features: Mapping[Modality, Features]) -> TrainingView:
         return replace(self.split.view, titles=self.dataset.titles, features=features)
 
@@ -161,6 +174,7 @@ class Track(Generic[SplitType, AuditType]):
             model=request.model,
             seed=request.seed,
             settings=request.settings,
+            preset=request.preset,
             config=fitted.model.config.model_dump(),
             facts=fitted.model.facts,
             feature_widths=fitted.model.shape.feature_widths,

@@ -61,7 +61,7 @@ class Search:
         self._first = [{key: getattr(one, key) for key in self.space} for one in candidates]
         self._fit = partial(fit, kind, view=view, valid=track.split.valid, seed=self._seed, device=device)
         self._worker = uuid.uuid4().hex[:8]
-        self._presets = track.presets(self.model)
+        self._keep = partial(track.keep_preset, self.model)
 
     def run(self, trials: int, storage: str | Path, preset: str, progress: Progress) -> Tuning:
         """Go on until `trials` have ended, the model's own candidates first, and store the best."""
@@ -75,7 +75,7 @@ class Search:
             raise InputError(f"No trial of {self.model} kept a finite loss. Fix a lower learning_rate.")
         best = max(whole, key=lambda trial: merit(trial.user_attrs["valid"]))
         settings = dict(sorted((self.fixed | best.user_attrs["settings"]).items()))
-        preset = self._presets.add(preset, settings)
+        preset = self._keep(preset, settings)
         return Tuning(self.model, preset, settings, best.user_attrs["valid"], _table(ended))
 
     def _step(self, study: optuna.Study, trials: int, progress: Progress) -> bool:
@@ -96,8 +96,9 @@ class Search:
         return True
 
     def _try(self, progress: Progress, trial: Trial) -> float:
-        # Seeded by the trial, so that workers differ, and a resumed search goes on as a whole one would.
-        seed = (self._seed * 100_003 + trial.number) % 2**32
+        # Seeded by the trial's place, so workers differ and a stopped search goes on as a whole one would.
+        lost = sum(one.number < trial.number for one in trial.study.get_trials(False, (TrialState.FAIL,)))
+        seed = (self._seed * 100_003 + trial.number - lost) % 2**32
         trial.study.sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=RANDOM_TRIALS)
         settings = {key: _suggest(trial, key, values) for key, values in self.space.items()}
         trial.set_user_attr("settings", settings)

@@ -18,7 +18,13 @@ from explorer.insight.hyperedges import hyperedges, memberships
 from explorer.insight.influence import Influence, edge_weights
 from explorer.insight.influence_graph import Limits, bundle_graph, item_graph
 from explorer.insight.showcase import panels, showcase_caption
-from explorer.insight.variants import Variants, ablation_points, leaderboard_points, sensitivity_points
+from explorer.insight.variants import (
+    Variants,
+    ablation_points,
+    leaderboard_points,
+    sensitivity_points,
+    star_note,
+)
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
@@ -146,6 +152,7 @@ class Maker:
         points = points if of.named else sorted(points, key=lambda point: -point.estimate.mean)
         base = comparison.estimate(of.base.name).mean
         note = f"Lines: paired 95% intervals. Filled: holds at 5% after Holm's correction. {self.stamp}"
+        note += star_note(point.label for point in points)
         sheet = interval_sheet(
             points, f"Change in {comparison.measure} from {title} ({base:.3f})", self.size, note, True
         )
@@ -158,6 +165,7 @@ class Maker:
         (comparison, of), setting = self._variants(), self.recipe.setting or ""
         points, title = sensitivity_points(comparison, of, setting), of.base.title
         note = f"Lines: 95% intervals. Filled: {title}. {self.stamp}"
+        note += star_note(point.label for point in points)
         lead = (
             f"{comparison.measure} of {title} as {setting} changes. These are test figures: choose "
             "settings on validation."

@@ -29,6 +29,10 @@ def make_figure(tracks: Mapping[Task, AnyTrack], recipe: Recipe, picking: Pickin
     recipe.check_options()
     if recipe.figure != "showcase" and picking != Picking():
         raise InputError("A rule, a count and a seed pick the cases of the showcase figure only.")
+    if recipe.figure in ("ablation", "sensitivity") and len(recipe.runs) == 1:
+        recipe = recipe.model_copy(
+            update={"base": recipe.runs[0], "task": _runs(tracks, recipe)[0].task, "runs": ()}
+        )
     runs = _runs(tracks, recipe)
     track = tracks[runs[0].task]
     if recipe.fingerprint not in (None, track.store.folder.name):
