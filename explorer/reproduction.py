@@ -47,11 +47,11 @@ class Reproduction:
         self._study, self._storage, self._progress = study, storage, progress
         self._seeds = whole_number("The number of seeds", seeds, least=1)
         self._trials = whole_number("The number of trials", trials, least=0)
-        self._given = study.share_out(models or usual_models(study, task), settings or {})
+        self._given = study.trainer.share_out(models or usual_models(study, task), settings or {})
         for model, given in self._given.items():
             if model_type(model).task != task:
                 raise InputError(f"{model} is no {task} model.")
-            study.check(study.request(model, 0, None, given))
+            study.trainer.check(study.trainer.request(model, 0, None, given))
         self._budgets: dict[str, int] = {}
 
     def tables(self, parts: Collection[str] = PARTS) -> Iterator[ResultTable]:
@@ -81,7 +81,9 @@ class Reproduction:
             is_off = ablation.settings.items() <= whole.runs[0].record.config.items()
             beside = dict(ablation.beside) if is_off else {}
             try:
-                self._study.check(self._study.request(model, 0, None, base | beside | {"ablation": name}))
+                self._study.trainer.check(
+                    self._study.trainer.request(model, 0, None, base | beside | {"ablation": name})
+                )
             except InputError as error:
                 notes.append(f"Not run: {ablation.title}. {error}")
                 continue
@@ -108,7 +110,7 @@ class Reproduction:
     def _base(self, model: str) -> dict[str, Any]:
         """The settings that the model is reported with."""
         given = self._given[model]
-        request = self._study.request(model, 0, None, given)
+        request = self._study.trainer.request(model, 0, None, given)
         if not (self._trials and _has_epochs(model) and request.open_space) or "preset" in given:
             return given
         tuning = self._study.tune(
@@ -120,16 +122,16 @@ class Reproduction:
     def _settled(self, model: str) -> dict[str, Any]:
         """The same, as settings to which a variant adds its own change and nothing else."""
         base = self._base(model)
-        request = self._study.request(model, 0, None, base)
+        request = self._study.trainer.request(model, 0, None, base)
         if not self.track.leaves_a_choice(request) and base.keys().isdisjoint(request.config.sweeps):
             return base
-        chosen = self._study.fulfil(request, self._progress).record.config
+        chosen = self._study.trainer.fulfil(request, self._progress).record.config
         return {"preset": self.track.keep_preset(model, "settled", chosen)}
 
     def _entry(self, model: str, settings: Settings) -> Entry:
         seeds = range(self._seeds if _has_epochs(model) else 1)
-        requests = (self._study.request(model, seed, None, settings) for seed in seeds)
-        return Entry([self._study.fulfil(request, self._progress) for request in requests])
+        requests = (self._study.trainer.request(model, seed, None, settings) for seed in seeds)
+        return Entry([self._study.trainer.fulfil(request, self._progress) for request in requests])
 
     def _table(self, name: str, lead: str, rows: Sequence[Variant]) -> ResultTable:
         by_budget: dict[str, list[str]] = {}

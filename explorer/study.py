@@ -1,7 +1,8 @@
 """A dataset, its splits and its runs: the one door for the dashboard, the command line and notebooks."""
 
 import logging
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,19 +29,17 @@ from explorer.insight.pins import PinBoard
 from explorer.insight.variants import without_experiments
 from explorer.insight.why import explain
 from explorer.known_datasets import remember
-from explorer.models import MODELS, configure, model_type
-from explorer.models.base import Config, Model
-from explorer.models.experiments import Settings
+from explorer.models import MODELS, model_type
 from explorer.models.own import Scorer
 from explorer.places import workspace_folder
 from explorer.progress import Progress, terminal_bar
 from explorer.tables import write_text
 from explorer.training import own
-from explorer.training.presets import preset_name
-from explorer.training.request import LABELS, Request
+from explorer.training.request import Request
 from explorer.training.run import Run, several
 from explorer.training.seeding import choose_device
 from explorer.training.track import AnyTrack, Track
+from explorer.training.trainer import Trainer
 
 if TYPE_CHECKING:
     from explorer.figures.paper.figure import PaperFigure
@@ -65,7 +64,6 @@ class Study:
         self.workspace = workspace_folder(workspace)
         self.device = choose_device(device)
         self.dataset = read_dataset(data)
-        self._path = Path(data).expanduser().resolve()
         self.features = FeatureStore(self.dataset, self.workspace)
         common: dict[str, Any] = {
             "dataset": self.dataset,
@@ -79,6 +77,9 @@ class Study:
         self.recommendation: Track[PairSplit, PairAudit] = Track(
             "recommendation", split_pairs, audit_pairs, **common
         )
+        tracks: dict[Task, AnyTrack] = {"completion": self.completion, "recommendation": self.recommendation}
+        self._remember = partial(remember, self.workspace, Path(data).expanduser().resolve())
+        self.trainer = Trainer(tracks, self.features, self.device, self._remember)
 
     def __repr__(self) -> str:
         return f"<Study of {self.dataset.label}>"
@@ -90,8 +91,7 @@ class Study:
 
     def tracks(self, task: Task | None = None) -> list[AnyTrack]:
         """The one asked for, else those that the data has."""
-        tasks = TASKS if self.dataset.user_bundles.nnz else TASKS[:1]
-        return [self.track(one) for one in ([task] if task else tasks)]
+        return [self.track(one) for one in ([task] if task else self.dataset.tasks)]
 
     def judged_tracks(self, task: Task | None = None) -> list[AnyTrack]:
         """Those whose split can rank models; if none can, the first. Why another cannot is logged."""
@@ -111,25 +111,13 @@ class Study:
 
     def models(self, task: Task | None = None) -> list[str]:
         """The models that this dataset has the inputs for, and that are installed."""
-        tasks = [track.task for track in self.tracks(task)]
-        return [
-            name
-            for name, model in MODELS.items()
-            if model.task in tasks
-            and not model.missing_extra()
-            and not self._lacks(name, configure(name, {}))
-        ]
+        return self.trainer.models([track.task for track in self.tracks(task)])
 
     def embed(
         self, encoders: Mapping[Modality, str | None] | None = None, progress: Progress = terminal_bar
     ) -> dict[Modality, Features]:
         """Features for each modality named, or for all. Only what is not cached is computed."""
-        wanted = dict.fromkeys(MODALITIES) if encoders is None else encoders
-        return {
-            modality: self.features.get(modality, encoder, self.device, progress)
-            for modality, encoder in wanted.items()
-            if encoder or modality in self.features.modalities
-        }
+        return self.trainer.embed(dict.fromkeys(MODALITIES) if encoders is None else encoders, progress)
 
     def train(
         self,
@@ -140,53 +128,7 @@ class Study:
         **settings: object,
     ) -> Run:
         """Train, evaluate and store a model. A stored run of the same model, seed and settings is reused."""
-        return self.fulfil(self.request(model, seed, name, settings), progress)
-
-    def request(self, model: str, seed: int, name: str | None, settings: Settings) -> Request:
-        """The settings checked and named. They may name a preset that was tuned on this data and split."""
-        kind = model_type(model)
-        return Request.of(model, seed, name, settings, self.track(kind.task).presets(kind.name))
-
-    def labels(self, model: str) -> dict[str, Collection[str]]:
-        """The names that the model's `preset` and `ablation` may take here."""
-        kind = model_type(model)
-        return {"preset": self.track(kind.task).presets(kind.name), "ablation": kind.config_type.ablations}
-
-    def share_out(self, models: Iterable[str], settings: Settings) -> dict[str, dict[str, Any]]:
-        """Each model's share of the settings: those that it has, and a preset or ablation of that name.
-
-        One that none has goes to all, to be refused with the list of those that they do have.
-        """
-
-        def has(kind: type[Model[Any]], key: str, value: object) -> bool:
-            labels = self.labels(kind.name)
-            return (
-                str(value).lower() in labels[key] if key in labels else key in kind.config_type.model_fields
-            )
-
-        kinds = list(map(model_type, models))
-        takers = {one[0]: [kind for kind in kinds if has(kind, *one)] or kinds for one in settings.items()}
-        return {
-            kind.name: {key: one for key, one in settings.items() if kind in takers[key]} for kind in kinds
-        }
-
-    def fulfil(self, request: Request, progress: Progress = terminal_bar) -> Run:
-        if stored := self.check(request):
-            return stored
-        track, whole = self.track(request.task), self._whole(request)
-        if whole and track.leaves_a_choice(whole):
-            request = request.ablating(self.fulfil(whole, progress).record)
-        track.train(request, self._inputs(request, progress), self.device, progress)
-        return self.check(request) or self.run(request.name)
-
-    def _whole(self, request: Request) -> Request | None:
-        """What an ablation is taken from."""
-        settings = dict(request.settings)
-        return (
-            self.request(request.model, request.seed, None, settings)
-            if settings.pop("ablation", None)
-            else None
-        )
+        return self.trainer.fulfil(self.trainer.request(model, seed, name, settings), progress)
 
     def tune(
         self,
@@ -202,73 +144,13 @@ class Study:
 
         Trials that are in the `storage`, a database URL, count: a second call goes on where the first ended.
         """
-        return self.search(self.request(model, seed, None, fixed), trials, name, storage, progress)
-
-    def search(
-        self, request: Request, trials: int, name: str, storage: str | None, progress: Progress = terminal_bar
-    ) -> "Tuning":
-        from explorer.training.tuning import Search  # Optuna is slow to import
-
-        self.check_search(request, trials)
-        name = preset_name(name)
-        search = Search(self.track(request.task), request, self._inputs(request, progress), self.device)
-        return search.run(trials, storage or self.workspace / "tuning.db", name, progress)
-
-    def check_search(self, request: Request, trials: int) -> None:
-        whole_number("The number of trials", trials, least=1)
-        if labels := set(LABELS) & set(request.settings):
-            raise InputError(
-                f"Tuning starts from no {min(labels)}. Name the settings that should stay fixed."
-            )
-        if not request.open_space:
-            raise InputError(
-                f"{request.model} has no settings{' left' * bool(request.config.space)} to tune."
-            )
-        self._check_inputs(request)
-
-    def _inputs(self, request: Request, progress: Progress) -> dict[Modality, Features]:
-        # An unwritable workspace should fail now.
-        self.track(request.task).store.folder.mkdir(parents=True, exist_ok=True)
-        remember(self.workspace, self._path)
-        features = self.embed(request.config.encoders(), progress)
-        for modality, one in features.items():
-            if absent := int((~one.present).sum()):
-                logger.warning("%d of %d items have no %s feature.", absent, len(one.vectors), modality)
-        return features
-
-    def check(self, request: Request) -> Run | None:
-        """Refuse a request that cannot be trained here. Returns the stored run that meets it, if any."""
-        track = self.track(request.task)
-        preset = request.settings.get("preset")
-        if preset and track.used_presets(request.model).get(preset, request.preset) != request.preset:
-            raise InputError(
-                f"{request.model}'s preset {preset!r} has changed since runs were trained with it. "
-                "Restore its file, or give the file a new name."
-            )
-        if stored := next((run for run in track.runs() if request.is_met_by(run.record)), None):
-            return stored
-        if any(run.name == request.name for run in self.stored_runs()):
-            raise InputError(f"A run called {request.name!r} exists, trained otherwise. Choose another name.")
-        self._check_inputs(request)
-        return None
-
-    def _check_inputs(self, request: Request) -> None:
-        if extra := model_type(request.model).missing_extra():
-            raise InputError(f"{request.model} needs an extra: pip install 'bundle-explorer[{extra}]'.")
-        if absent := request.ablated_modalities - set(self.features.modalities):
-            raise InputError(f"{self.dataset.name} has no {min(absent)} features to take away.")
-        if lacking := self._lacks(request.model, request.config):
-            if request.model in self.models():
-                raise InputError(f"With these settings, {request.model} lacks {lacking}.")
-            raise InputError(
-                f"{request.model} needs {lacking}, which {self.dataset.name} does not have. "
-                f"Models that work there: {', '.join(self.models())}."
-            )
-        self._usable(request.task)
+        return self.trainer.search(
+            self.trainer.request(model, seed, None, fixed), trials, name, storage, progress
+        )
 
     def add_model(self, model: Scorer, name: str, task: Task = "completion", seed: int = 0) -> Run:
         """Evaluate an object with a `score` method, and list it with the runs for as long as this study."""
-        return self.run(own.add_model(self._usable(task), model, name, seed, self.stored_runs()))
+        return self.run(own.add_model(self.track(task).usable(), model, name, seed, self.stored_runs()))
 
     def add_predictions(
         self,
@@ -281,26 +163,20 @@ class Study:
         """Evaluate and store a file in `predict`'s format. If `numbered`, it uses the numbers of `export`."""
         if not isinstance(file, str | Path):
             raise InputError("Name a CSV file of predictions. Save a table with `to_csv(path, index=False)`.")
-        track, path = self._usable(task), Path(file).expanduser()
+        track, path = self.track(task).usable(), Path(file).expanduser()
         name = own.add_predictions(
             track, path, path.stem if name is None else name, seed, numbered, self.stored_runs()
         )
-        remember(self.workspace, self._path)
+        self._remember()
         return self.run(name)
-
-    def _usable(self, task: Task) -> AnyTrack:
-        track = self.track(task)
-        if track.split.shortfall:
-            raise InputError(track.split.shortfall)
-        return track
 
     def training_data(self, task: Task = "completion") -> dict[str, pd.DataFrame]:
         """All that a model of the task may learn from: `items`, `bundles`, `user_items`, `user_bundles`."""
-        return export.training_tables(self.dataset, self._usable(task).split)
+        return export.training_tables(self.dataset, self.track(task).usable().split)
 
     def export(self, folder: str | Path, task: Task = "completion", features: bool = True) -> None:
         """Write the task's split to a new folder, in the CLHE or the CrossCBR layout, with its id maps."""
-        split = self._usable(task).split
+        split = self.track(task).usable().split
         vectors = self.embed if features else dict
         export.write_split(Path(folder).expanduser().resolve(), self.dataset, split, vectors)
 
@@ -324,7 +200,7 @@ class Study:
         runs = [run for run in track.runs() if run.model_type is model_type(model)]
         if runs and not runs[0].record.settings:
             return runs[0]
-        self.check(Request.of(model, 0, None, {}))
+        self.trainer.check(Request.of(model, 0, None, {}))
         others = f", or choose one of its other runs: {some(run.name for run in runs)}" if runs else ""
         raise InputError(
             f"{track.label} has no {model} run with default settings in {self.workspace}. "
@@ -437,7 +313,3 @@ class Study:
         if isinstance(run, Run) and run.record != found.record:
             raise InputError(f"{run.name} was replaced, or is a run of other data or another split.")
         return found
-
-    def _lacks(self, model: str, config: Config) -> str | None:
-        kind = model_type(model)
-        return kind.lacks(config, self.features.modalities, self.track(kind.task).split.view)

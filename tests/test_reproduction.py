@@ -90,7 +90,7 @@ def test_a_sweep_marks_a_value_for_which_validation_chose_otherwise(shop):
 
 
 def test_a_label_goes_to_the_models_that_have_it(shop):
-    shares = Study(shop).share_out(
+    shares = Study(shop).trainer.share_out(
         ["ramen", "BunCa", "ease"], {"ablation": "no-isl", "preset": "youshu", "dim": 8}
     )
     assert shares == {

@@ -63,7 +63,9 @@ def test_the_best_trial_becomes_a_preset_that_trains_to_the_same_validation_scor
     with pytest.raises(InputError, match="mpcnet has no preset 'tuned'"):
         Study(shop, split_seed=1).train("mpcnet", preset="tuned")
 
-    job = Job(study, {"data": shop}, [study.request("mpcnet", 1, None, {"preset": "tuned", "dim": 8})])
+    job = Job(
+        study, {"data": shop}, [study.trainer.request("mpcnet", 1, None, {"preset": "tuned", "dim": 8})]
+    )
     job.wait()
     assert study.run("mpcnet-dim=8-preset=tuned-seed1").record.config == run.record.config | {"dim": 8}
 

@@ -58,7 +58,9 @@ def show_training(study: Study) -> None:
 def _settings_of(study: Study, model: str) -> dict[str, Any]:
     """The JSON schema of each."""
     labels = {
-        key: {"enum": list(names), "default": "none"} for key, names in study.labels(model).items() if names
+        key: {"enum": list(names), "default": "none"}
+        for key, names in study.trainer.labels(model).items()
+        if names
     }
     return labels | model_type(model).config_type.model_json_schema()["properties"]
 
@@ -93,9 +95,10 @@ def _submit(study: Study, model: str, names: list[str]) -> None:
             raise InputError(f"Seeds are whole numbers, such as 0 1 2, not {state['training_seeds']!r}.")
         numbers = list(dict.fromkeys(map(int, seeds)))
         requests = [
-            study.request(model, seed, run_name(name or None, seed, numbers), settings) for seed in numbers
+            study.trainer.request(model, seed, run_name(name or None, seed, numbers), settings)
+            for seed in numbers
         ]
-        stored = [study.check(request) for request in requests]
+        stored = [study.trainer.check(request) for request in requests]
     except InputError as error:
         current.complaints.append(str(error))
         return

@@ -44,10 +44,10 @@ def main() -> None:
         report(state="training", text="starting")
         try:
             study = study or Study(**options)
-            store, request = order.pop("store"), study.request(**order)
+            store, request = order.pop("store"), study.trainer.request(**order)
             if store != str(study.track(request.task).store.folder):
                 raise InputError("The dataset has changed since it was opened. Start the dashboard again.")
-            study.fulfil(request, partial(ReportingBar, report))
+            study.trainer.fulfil(request, partial(ReportingBar, report))
             report(state="done", share=1.0, text="")
         except Exception as error:  # one model's failure must reach the page, and not stop the others
             report(state="failed", share=0.0, text=str(error))

@@ -54,10 +54,10 @@ def inspect(study: Study, options: Namespace) -> Result:
 def train(study: Study, options: Namespace) -> Result:
     requests = _requests(study, options)
     for request in requests:
-        study.check(request)
+        study.trainer.check(request)
     for note in study.dataset.notes:
         print(f"Note: {note}", file=sys.stderr)
-    summaries = [study.summary(study.fulfil(request)) for request in requests]
+    summaries = [study.summary(study.trainer.fulfil(request)) for request in requests]
     table = pd.DataFrame(
         {key: one[key] for key in ("task", "run", "epochs", "best_epoch", "seconds")} | one["test"]
         for one in summaries
@@ -234,7 +234,9 @@ def _requests(study: Study, options: Namespace) -> list[Request]:
     ]
     seeds = list(dict.fromkeys(options.seed or [0]))
     encoders = {key: getattr(options, key) for key in ("image_encoder", "text_encoder")}
-    given = study.share_out(models, dict(options.set) | {key: name for key, name in encoders.items() if name})
+    given = study.trainer.share_out(
+        models, dict(options.set) | {key: name for key, name in encoders.items() if name}
+    )
     for label in set(LABELS) & set(dict(options.set)):
         if without := [model for model, settings in given.items() if label not in settings]:
             print(
@@ -243,7 +245,7 @@ def _requests(study: Study, options: Namespace) -> list[Request]:
     requests = []
     for model, seed in product(given, seeds):
         name = options.name and options.name + f"-{model}" * (len(given) > 1)
-        requests.append(study.request(model, seed, run_name(name, seed, seeds), given[model]))
+        requests.append(study.trainer.request(model, seed, run_name(name, seed, seeds), given[model]))
     return requests
 
 

@@ -19,13 +19,13 @@ from explorer.training.record import settings_text
 
 
 def tune(study: Study, options: Namespace) -> Result:
-    given = study.share_out(options.model, dict(options.set))
-    requests = [study.request(model, options.seed, None, fixed) for model, fixed in given.items()]
+    given = study.trainer.share_out(options.model, dict(options.set))
+    requests = [study.trainer.request(model, options.seed, None, fixed) for model, fixed in given.items()]
     for request in requests:
-        study.check_search(request, options.trials)
+        study.trainer.check_search(request, options.trials)
     results, texts = [], []
     for request in requests:
-        found = study.search(request, options.trials, options.name, options.storage)
+        found = study.trainer.search(request, options.trials, options.name, options.storage)
         results.append(vars(found) | {"trials": records(found.trials)})
         shown = found.trials.assign(**{key: found.trials[key].map(str) for key in request.open_space})
         texts.append(
@@ -41,7 +41,7 @@ def reproduce(study: Study, options: Namespace) -> Result:
     named = options.model or [
         model for track in study.judged_tracks(options.task) for model in usual_models(study, track.task)
     ]
-    given = study.share_out(named, dict(options.set))
+    given = study.trainer.share_out(named, dict(options.set))
     plans = []
     for task in [options.task] if options.task else dict.fromkeys(model_type(model).task for model in given):
         models = [model for model in given if options.task or model_type(model).task == task]

@@ -126,6 +126,10 @@ class Dataset:
             raise InputError(f"{self.name} has no category {some(unknown)}. Its categories: {known}.")
         return np.asarray(self.categories.isin(list(names)))
 
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        return TASKS if self.user_bundles.nnz else TASKS[:1]
+
     def task_ids(self, task: Task) -> tuple[pd.Index, pd.Index]:
         """The ids of those who own a task's queries, and of its candidates."""
         return (self.bundle_ids, self.item_ids) if task == "completion" else (self.user_ids, self.bundle_ids)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import torch
 
@@ -18,6 +18,7 @@ from explorer.data.sparse import Rows
 from explorer.data.split import Split
 from explorer.data.twins import families
 from explorer.data.view import TrainingView
+from explorer.errors import InputError
 from explorer.evaluation.metrics import evaluate
 from explorer.evaluation.slices import Slice, cut_slices
 from explorer.models import MODELS, model_type
@@ -88,6 +89,12 @@ class Track(Generic[SplitType, AuditType]):
     def obstacle(self) -> str | None:
         """Why models cannot be trained, or cannot be ranked, if so."""
         return self.split.shortfall or self.audit.unrankable
+
+    def usable(self) -> Self:
+        """Refuses a split that is too small to train on."""
+        if self.split.shortfall:
+            raise InputError(self.split.shortfall)
+        return self
 
     def chance_warning(self, k: int) -> str | None:
         if (candidates := self.split.train.shape[1]) > 2 * k:
