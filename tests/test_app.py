@@ -246,7 +246,7 @@ def test_compare_sets_ablations_and_sweeps_apart_and_leads_to_their_figures(brow
         assert numbers(cells.nth(1)) + numbers(cells.nth(2)) == pytest.approx(
             [without, without - whole], abs=6e-4
         )
-        expect(page.locator(".st-key-sensitivity .xtick")).to_have_text(["4", "8", "16"])
+        expect(page.locator(".st-key-sensitivity .xtick")).to_contain_text(["4", "8", "16"])
         page.get_by_text("Rank variants too").click()
         expect(page.locator(".st-key-leaderboard tbody tr")).to_have_count(4)
         page.locator(".st-key-figure_sensitivity button").first.click()

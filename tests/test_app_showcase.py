@@ -57,7 +57,7 @@ def test_a_page_leads_to_the_same_view_for_print(browser, sample, path, caption)
         expect(page.locator("code")).to_contain_text(caption)
         expect(page.locator(".st-key-figure_preview img")).to_be_visible()
         switch(page, "Ablation")
-        expect(page.get_by_text("needs a model's default run")).to_be_visible()
+        expect(page.get_by_text("needs a run of a model")).to_be_visible()
 
 
 def test_a_user_is_pinned_from_recommend(browser, sample):

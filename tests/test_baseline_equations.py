@@ -33,9 +33,16 @@ def build(name, widths=WIDTHS, **settings):
 
 
 def content(projected):
-    return torch.stack(
-        [oracles.unit(sum(map(oracles.unit, views))) for views in zip(*projected, strict=True)]
-    )
+    return unit_rows(sum(map(unit_rows, projected)))
+
+
+def unit_rows(table):
+    return torch.stack(list(map(oracles.unit, table)))
+
+
+def assert_is_mean_of_seeds(model, propagated):
+    items = unit_rows(propagated)
+    assert_is(model, oracles.pooled(BUNDLES, layer_norm(items, [6])) @ items.T)
 
 
 def attended(model, items, baskets):
@@ -82,20 +89,19 @@ def test_bilstm_reads_each_bundle_to_its_own_end_in_both_directions():
 @pytest.mark.parametrize("widths", [WIDTHS, {}], ids=["features", "ids alone"])
 def test_hypergraph_propagates_once_over_normalised_cooccurrence(widths):
     model, projected = build("hypergraph", widths)
-    start, scales = model.ids + sum(projected), torch.diag(BUNDLES.sum(0) ** -0.5)
-    items = (start + scales @ BUNDLES.T @ torch.diag(1 / BUNDLES.sum(1)) @ BUNDLES @ scales @ start) / 2
-    assert_is(model, oracles.pooled(BUNDLES, items) @ items.T)
+    start, scales = model.ids + sum(map(unit_rows, projected)), torch.diag(BUNDLES.sum(0) ** -0.5)
+    cooccurrence = scales @ BUNDLES.T @ torch.diag(1 / BUNDLES.sum(1)) @ BUNDLES @ scales
+    assert_is_mean_of_seeds(model, start + cooccurrence @ start)
 
 
 def test_gat_attends_between_items_and_their_bundles():
     model, projected = build("gat", attention_dropout=0)
-    start, linked = model.ids + sum(projected), oracles.bipartite(BUNDLES.T).bool()
+    start, linked = model.ids + sum(map(unit_rows, projected)), oracles.bipartite(BUNDLES.T).bool()
     first, _ = oracles.graph_attention(
         model.layers[0].each[0], torch.cat([start, oracles.pooled(BUNDLES, start)]), linked
     )
     second, _ = oracles.graph_attention(model.layers[1].each[0], first, linked)
-    items = (start + (first + second)[:ITEMS] / 2) / 2
-    assert_is(model, oracles.pooled(BUNDLES, items) @ items.T)
+    assert_is_mean_of_seeds(model, start + (first + second)[:ITEMS] / 2)
 
 
 def test_ease_is_a_ridge_regression_for_each_item_and_ignores_one_never_seen():

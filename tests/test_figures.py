@@ -181,6 +181,7 @@ def test_charts_print_the_comparisons_figures(wardrobe, size):
     assert np.corrcoef([dots[f"point-{row}"][0, 0] for row in range(len(board))], board)[
         0, 1
     ] == pytest.approx(1)
+    board = wardrobe.compare(k=5, variants=True).leaderboard.set_index("run")["recall@5"]
     change = board["itemknn-seed_damping=1.0"] - board["itemknn"]
     assert f"{change:+z.3f}".replace("-", "\N{MINUS SIGN}") in svg_texts(charts["ablation"])
 

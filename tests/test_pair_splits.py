@@ -115,10 +115,10 @@ def test_a_supplied_split_is_kept_and_one_that_repeats_pairs_is_never_plain_stri
     )
 
 
-def test_bundles_with_one_buyer_each_get_an_explanation_and_no_leaderboard(write, capsys):
+def test_bundles_with_one_buyer_each_get_an_explanation_and_no_leaderboard(write, capsys, caplog):
     data = folder(write, choices={f"u{user}": [f"b{4 * user + at}" for at in range(4)] for user in range(10)})
     assert main(["train", str(data), "--set", "epochs=1"]) == 0
-    assert "no recommendation model is trained unless named" in capsys.readouterr().err
+    assert "no recommendation model is trained unless named" in caplog.text
     study = Study(data)
     assert study.stored_runs("recommendation") == []
     study.train("bundle-popularity")

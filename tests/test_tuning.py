@@ -165,8 +165,8 @@ def test_a_preset_never_changes_under_its_runs(shop):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("{", "is damaged"),
-        ("[]", "is damaged"),
+        ("{", "is not valid JSON"),
+        ("{}", "should hold a format_version"),
         ('{"format_version": 1, "settings": {"alfa": 1}}', "is damaged. ease cannot use alfa"),
         ('{"format_version": 99}', "needs a newer Bundle Explorer"),
     ],

@@ -20,10 +20,13 @@ def comparison_text(comparison: Comparison) -> str:
             "beats": [" ".join(map(numbers.__getitem__, rivals)) for rivals in board["beats"]],
         }
     )
+    left_out = len(comparison.track.runs()) - sum(len(entry.runs) for entry in comparison.entries.values())
     notes = [
         f"{comparison.method} `beats` lists the rows that score lower by a paired t-test, with Holm's "
         "correction, at the 5% level.",
         *comparison.caveats,
+        *[f"Runs of ablations and sweeps that are left out: {left_out}. --variants ranks them."]
+        * bool(left_out),
         *(f"LEAK: {leak.message}" for leak in comparison.track.audit.leaks),
     ]
     shares = f"Shares of the top {comparison.k}:\n{table_text(comparison.behaviour)}"

@@ -14,7 +14,7 @@ from explorer.models.base import DropRate, FeatureConfig, NeuralConfig, Shape, l
 from explorer.models.baskets import Baskets
 from explorer.models.completer import NeuralCompleter
 from explorer.models.experiments import Space, Span
-from explorer.models.layers import Projections, xavier
+from explorer.models.layers import BundleEncoder, Projections, xavier
 from explorer.models.losses import catalogue_likelihood
 
 
@@ -90,11 +90,12 @@ class PropagatedMean(SetEncoder[SetEncoderConfigType]):
         """[items, dim] -> what each gathers from the training bundles, [items, dim]"""
 
     def encode_items(self) -> Tensor:
-        items = sum(self.projections().values(), self.ids)
-        return (items + self.propagate(items)) / 2
+        items = sum(map(normalize, self.projections().values()), self.ids)
+        # Left unbounded, these score below popularity on validation.
+        return normalize(items + self.propagate(items))
 
     def encode_bundles(self, items: Tensor, bundles: Baskets) -> Tensor:
-        return bundles.mean(bundles.gather(items))
+        return bundles.mean(BundleEncoder.tokens(items, bundles))
 
     def seed_parts(self, seeds: Baskets) -> Tensor:
         return self.score(seeds.one_by_one()) / seeds.mask.sum()

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from explorer.data.readers.files import read_json_object
 from explorer.errors import InputError
 from explorer.models import configure, model_type
 from explorer.models.experiments import Settings
@@ -40,17 +41,17 @@ class Presets(Mapping[str, Settings]):
         if name in self._own or name not in self:
             return self._own[name]
         path = self._folder / f"{name}.json"
+        content = read_json_object(path)
+        version, settings = content.get("format_version"), content.get("settings")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise InputError(f"The preset in {path} needs a newer Bundle Explorer.")
+        if version != FORMAT_VERSION or not isinstance(settings, dict):
+            raise InputError(f"The preset in {path} should hold a format_version number and settings.")
         try:
-            content = json.loads(path.read_bytes())
-            if content["format_version"] <= FORMAT_VERSION:
-                configure(self._model, content["settings"])
-                return dict(content["settings"])
-        except (OSError, ValueError, LookupError, TypeError) as error:
-            cause = f" {error}" * isinstance(error, InputError)
-            raise InputError(
-                f"The preset in {path} is damaged.{cause} Mend the file, or move it away."
-            ) from error
-        raise InputError(f"The preset in {path} needs a newer Bundle Explorer.")
+            configure(self._model, settings)
+        except InputError as error:
+            raise InputError(f"The preset in {path} is damaged. {error}") from error
+        return settings
 
     def add(self, name: str, settings: Settings, used: Mapping[str, Settings]) -> str:
         """Store the settings as `name` or, where that means others, as `name-2` and so on. Returns which."""
