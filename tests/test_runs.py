@@ -109,7 +109,7 @@ def test_with_ids_alone_the_models_that_work_are_named(shop_copy):
     for name in ("items.csv", "user_items.csv", "features/image.safetensors", "features/text.safetensors"):
         (shop_copy / name).unlink()
     with pytest.raises(
-        InputError, match=r"ramen needs item photos or text.*mpcnet, itemknn, popularity, bunca"
+        InputError, match=r"ramen needs item photos or text.*mpcnet, itemknn, popularity, gat.*bunca"
     ):
         Study(shop_copy).train("ramen")
 

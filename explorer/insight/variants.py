@@ -34,7 +34,8 @@ class Variants:
         self._added = {
             entry: {key: value for key, value in entry.settings.items() if key not in base.settings}
             for entry in entries
-            if entry.model == base.model and entry.settings.items() > base.settings.items()
+            if (entry.model, entry.settings.get("preset")) == (base.model, base.settings.get("preset"))
+            and entry.settings.items() > base.settings.items()
         }
         self.named = self._named_ablations()
         self.sweeps: dict[str, dict[float, Entry]] = {}

@@ -14,7 +14,7 @@ from explorer.evaluation.metrics import evaluate
 from explorer.models.base import Config, Model, NeuralModel, SelfTrainedModel, Shape
 from explorer.progress import Progress
 from explorer.training.referee import Referee, Watch, merit
-from explorer.training.seeding import repeatable
+from explorer.training.seeding import deterministic, repeatable
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ def _follow(model: SelfTrainedModel[Any], view: TrainingView, device: torch.devi
         started = time.perf_counter()
         return referee.is_over
 
-    model.descend(view, device, is_last)
+    with deterministic():
+        model.descend(view, device, is_last)
     model.catalogue = best
 
 

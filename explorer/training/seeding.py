@@ -30,7 +30,6 @@ def choose_device(name: str | None) -> torch.device:
 def repeatable(seed: int, device: torch.device) -> Iterator[None]:
     """Seed torch, and hand the caller's random state back afterwards."""
     on_cuda = device.type == "cuda"
-    was_deterministic = torch.are_deterministic_algorithms_enabled()
     with _RANDOM_STREAM, torch.random.fork_rng([device] if on_cuda else []):
         torch.default_generator.manual_seed(seed)
         if not on_cuda:
@@ -39,8 +38,16 @@ def repeatable(seed: int, device: torch.device) -> Iterator[None]:
         with torch.cuda.device(device):
             torch.cuda.manual_seed(seed)
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-        torch.use_deterministic_algorithms(True, warn_only=True)
-        try:
+        with deterministic():
             yield
-        finally:
-            torch.use_deterministic_algorithms(was_deterministic)
+
+
+@contextmanager
+def deterministic() -> Iterator[None]:
+    """Add up in a fixed order. Our own layers do on the CPU, but plain indexing on two threads does not."""
+    was_deterministic = torch.are_deterministic_algorithms_enabled()
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(was_deterministic)

@@ -154,7 +154,7 @@ class Maker:
         note = f"Lines: paired 95% intervals. Filled: holds at 5% after Holm's correction. {self.stamp}"
         note += star_note(point.label for point in points)
         sheet = interval_sheet(
-            points, f"Change in {comparison.measure} from {title} ({base:.3f})", self.size, note, True
+            points, f"Change in {comparison.measure} from {title}, at {base:.3f}", self.size, note, True
         )
         return sheet, self._chart_caption(
             comparison,
