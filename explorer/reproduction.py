@@ -35,11 +35,7 @@ class Reproduction:
         progress: Progress = terminal_bar,
     ) -> None:
         """`settings` go to each model that has them, and are not tuned. Nor is a model that gets a preset."""
-        self.track = study.track(task)
-        if task == "recommendation" and not study.dataset.user_bundles.nnz:
-            raise InputError(
-                f"Recommending needs user-bundle pairs, which {study.dataset.name} does not have."
-            )
+        self.track = study.track(task).present()
         if self.track.obstacle:
             raise InputError(self.track.obstacle)
         if "ablation" in (settings or {}):

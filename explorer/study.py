@@ -14,9 +14,10 @@ from explorer.data.audit import Audit, audit_split
 from explorer.data.dataset import MODALITIES, TASKS, Modality, Task
 from explorer.data.features import Features, FeatureStore
 from explorer.data.pair_audit import PairAudit, audit_pairs
-from explorer.data.pair_split import PairSplit, split_pairs
+from explorer.data.pair_split import PairSplit, all_pairs, split_pairs
 from explorer.data.readers import read_dataset
-from explorer.data.split import PROTOCOLS, Split, split_bundles
+from explorer.data.readers.requests import Table
+from explorer.data.split import PROTOCOLS, REFIT, Split, all_bundles, split_bundles
 from explorer.errors import InputError, some, whole_number
 from explorer.evaluation.inspection import inspect, inspect_pairs
 from explorer.evaluation.metrics import METRICS, Metric
@@ -36,7 +37,7 @@ from explorer.progress import Progress, terminal_bar
 from explorer.tables import write_text
 from explorer.training import own
 from explorer.training.request import Request
-from explorer.training.run import Run, several
+from explorer.training.run import Run, UnrankedRun, several
 from explorer.training.seeding import choose_device
 from explorer.training.track import AnyTrack, Track
 from explorer.training.trainer import Trainer
@@ -73,9 +74,11 @@ class Study:
             "workspace": self.workspace,
             "illustrate": self._illustrate,
         }
-        self.completion: Track[Split, Audit] = Track("completion", split_bundles, audit_split, **common)
+        self.completion: Track[Split, Audit] = Track(
+            "completion", split_bundles, audit_split, all_bundles, **common
+        )
         self.recommendation: Track[PairSplit, PairAudit] = Track(
-            "recommendation", split_pairs, audit_pairs, **common
+            "recommendation", split_pairs, audit_pairs, all_pairs, **common
         )
         tracks: dict[Task, AnyTrack] = {"completion": self.completion, "recommendation": self.recommendation}
         self._remember = partial(remember, self.workspace, Path(data).expanduser().resolve())
@@ -148,9 +151,20 @@ class Study:
             self.trainer.request(model, seed, None, fixed), trials, name, storage, progress
         )
 
+    def refit(self, run: Run | str, progress: Progress = terminal_bar) -> Run:
+        """Fit an evaluated run again on all the data, for use. It is stored, and never ranked."""
+        return self.trainer.refit(self._run(run), progress)
+
+    def with_new_items(self, run: Run | str, items: Table, progress: Progress = terminal_bar) -> Run:
+        """A copy of the run, not stored, that also suggests these items and takes them as seeds.
+
+        `items` is a file or table with item_id and any of the catalogue's columns, such as title and image.
+        """
+        return self.trainer.with_new_items(self._run(run), items, progress)
+
     def add_model(self, model: Scorer, name: str, task: Task = "completion", seed: int = 0) -> Run:
         """Evaluate an object with a `score` method, and list it with the runs for as long as this study."""
-        return self.run(own.add_model(self.track(task).usable(), model, name, seed, self.stored_runs()))
+        return self.run(own.add_model(self.track(task).usable(), model, name, seed, self._named_runs()))
 
     def add_predictions(
         self,
@@ -165,7 +179,7 @@ class Study:
             raise InputError("Name a CSV file of predictions. Save a table with `to_csv(path, index=False)`.")
         track, path = self.track(task).usable(), Path(file).expanduser()
         name = own.add_predictions(
-            track, path, path.stem if name is None else name, seed, numbered, self.stored_runs()
+            track, path, path.stem if name is None else name, seed, numbered, self._named_runs()
         )
         self._remember()
         return self.run(name)
@@ -183,8 +197,12 @@ class Study:
     def stored_runs(self, task: Task | None = None) -> list[Run]:
         return [run for track in self.tracks(task) for run in track.runs()]
 
+    def _named_runs(self) -> list[Run]:
+        """With the refits, which only a name finds."""
+        return self.stored_runs() + [run for track in self.tracks() for run in track.refits()]
+
     def run(self, name: str) -> Run:
-        runs = {run.name: run for run in self.stored_runs()}
+        runs = {run.name: run for run in self._named_runs()}
         if name not in runs:
             raise InputError(
                 f"{self.dataset.label} has no run {name!r} under this protocol and split. "
@@ -210,11 +228,12 @@ class Study:
     def runs(self) -> pd.DataFrame:
         """A row for each stored run, with how it was trained."""
         columns = ["run", "model", "task", "seed", "protocol", "settings", "epochs", "best_epoch", "seconds"]
-        rows = [{**self.summary(run), "folder": str(run.folder or "")} for run in self.stored_runs()]
+        rows = [{**self.summary(run), "folder": str(run.folder or "")} for run in self._named_runs()]
         return pd.DataFrame(rows, columns=[*columns, "folder"])
 
     def summary(self, run: Run) -> dict[str, Any]:
-        return run.summary() | {"protocol": self.track(run.task).protocol}
+        is_refit = run.split.protocol == REFIT
+        return run.summary() | {"protocol": REFIT if is_refit else self.track(run.task).protocol}
 
     def leaderboard(self, task: Task | None = None) -> pd.DataFrame:
         """Each run's test metrics, task by task, best Recall@20 first.
@@ -245,17 +264,20 @@ class Study:
         self, run: Run | str, items: Iterable[str], item: str, k: int = 10
     ) -> dict[str, pd.DataFrame]:
         """Why the run scores `item` as it does, given a partial bundle: `parts`, `seeds` and `support`."""
-        dataset, k = self.dataset, whole_number("k", k, least=1)
+        run = self._run(run)
+        dataset, k = run.dataset, whole_number("k", k, least=1)
         seeds, row = dataset.item_rows(several(items)).tolist(), int(dataset.item_rows([item])[0])
-        return explain(self._run(run), dataset, self.completion.split, seeds, row, k).tables(dataset)
+        return explain(run, seeds, row, k).tables(dataset)
 
     def hyperedges(self, run: Run | str) -> pd.DataFrame:
         """A row for each hyperedge: its name, size, sharpness, state and item_ids, the surest first."""
-        return hyperedge_table(self._run(run), self.dataset)
+        run = self._run(run)
+        return hyperedge_table(run, run.dataset)
 
     def item_weights(self, run: Run | str) -> pd.DataFrame:
         """Every arrow of the run's item graphs: graph, sender, receiver, weight, lift."""
-        return weight_table(self._run(run), self.dataset)
+        run = self._run(run)
+        return weight_table(run, run.dataset)
 
     def figure(
         self,
@@ -305,11 +327,11 @@ class Study:
     def _illustrate(self, run: Run, given: Sequence[int], ranks: dict[int, int]) -> bytes:
         from explorer.figures.paper.figure import answer_picture
 
-        return answer_picture(self.dataset, run, given, ranks)
+        return answer_picture(run.dataset, run, given, ranks)
 
     def _run(self, run: Run | str) -> Run:
         """Looked up by name in any case, so that a run of another split is never read with this one's ids."""
         found = self.run(run if isinstance(run, str) else run.name)
         if isinstance(run, Run) and run.record != found.record:
             raise InputError(f"{run.name} was replaced, or is a run of other data or another split.")
-        return found
+        return run if isinstance(run, UnrankedRun) else found

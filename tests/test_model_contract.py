@@ -9,7 +9,6 @@ from pandas.testing import assert_frame_equal
 
 from explorer import InputError, Study
 from explorer.data.sparse import members
-from explorer.data.view import TrainingView
 from explorer.models import MODELS, configure
 from explorer.models.baskets import Baskets
 from explorer.progress import terminal_bar
@@ -29,9 +28,7 @@ def test_a_stored_run_scores_as_the_fitted_model_did(shop, model):
     study = Study(shop, device="cpu")
     study.train(model, seed=4, name="kept", **brief(model))
     config, split = configure(model, brief(model)), study.completion.split
-    view = TrainingView(
-        split.train, split.history, study.dataset.items["title"].tolist(), study.embed(config.encoders())
-    )
+    view = study.completion.view(study.embed(config.encoders()))
     fitted = fit(MODELS[model], config, view, split.valid, 4, study.device, terminal_bar).model
     reloaded = Study(shop).run("kept").model
     seeds = Baskets.of(split.test.seeds)

@@ -85,7 +85,7 @@ def test_an_unknown_user_and_the_wrong_task_are_named(trained, model):
 
 def test_a_user_that_the_model_never_saw_gets_no_random_list(trained, model):
     run = trained.run(model)  # u239 has items, but no bundle
-    if model in ("bunca", "crosscbr", "bundle-popularity", "bundlegt", "multicbr", "dcbr"):
+    if model in ("bundle-blend", "bunca", "crosscbr", "bundle-popularity", "bundlegt", "multicbr", "dcbr"):
         assert len(run.recommend("u239")) == 10
     else:
         with pytest.raises(InputError, match="knows nothing of user 'u239'"):

@@ -39,7 +39,7 @@ def why_panel(
     pick = ranking.find([item])[0]
     shown = pick is not None and pick.rank <= k
     try:
-        why = explain(run, dataset, study.completion.split, case.seeds, item, k)
+        why = explain(run, case.seeds, item, k)
         story, blocks = _story(run, why), _blocks(study, run, why, k)
     except InputError as error:
         story, blocks = f"Its rank: {rank_text(ranking, pick, k)}. There is no saying why. {error}", []

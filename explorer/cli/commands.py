@@ -11,30 +11,21 @@ from explorer.cli.comparison import comparison_text
 from explorer.cli.experiments import reproduce, tune
 from explorer.cli.figures import figure, report
 from explorer.cli.inspection import inspection_text
-from explorer.cli.outputs import Result, records, spare_the_dataset
+from explorer.cli.outputs import NO_RUNS, Result, records, spare_the_dataset
 from explorer.cli.own import add_own_models
+from explorer.cli.suggestions import complete, predict, recommend, refit
 from explorer.cli.text import paragraph, table_text
-from explorer.data.dataset import MODALITIES, QUERIES, Task
+from explorer.data.dataset import MODALITIES, QUERIES
 from explorer.data.feature_files import write_vectors
-from explorer.data.sparse import members, sizes
 from explorer.errors import InputError
 from explorer.evaluation.metrics import CUTOFFS, METRICS
-from explorer.evaluation.shortlist import Rules
 from explorer.figures.recipe import Recipe
-from explorer.insight.variants import without_experiments
 from explorer.models import first_set
 from explorer.study import Study
-from explorer.tables import csv_text, write_text
+from explorer.tables import write_text
 from explorer.training.record import settings_text
-from explorer.training.referee import merit
 from explorer.training.request import LABELS, Request, run_name
-from explorer.training.run import Run
 from explorer.training.track import AnyTrack
-
-NO_RUNS = (
-    "No runs of this data and split in {workspace}. Train some with `bundle-explorer train DATA`.\n"
-    "Runs from before a change to the data, or from another protocol or split seed, are kept but not listed."
-)
 
 
 def run_command(options: Namespace) -> None:
@@ -104,59 +95,6 @@ def compare(study: Study, options: Namespace) -> Result:
     return None, f"{_header(comparison.track)}\n\n{comparison_text(comparison)}"
 
 
-def complete(study: Study, options: Namespace) -> Result:
-    seeds = tuple(study.dataset.item_rows(options.items).tolist())
-    run = _named_run(study, options) or _best(study, "completion")
-    rules = Rules(tuple(options.category), options.one_per_category, options.step_by_step)
-    picks = run.suggest(seeds, options.k, rules)
-    table = run.table(picks)
-    text = f"{study.completion.label}\n\nSuggested by {run.title}:\n{table_text(table)}"
-    if drawn := [pick.rank for pick in picks if pick.by_lot]:
-        text += f"\n\nFrom rank {drawn[0]} on, {run.title} has no evidence: those items were drawn by lot."
-    elif rules.step_by_step and len(picks) < options.k:
-        text += f"\n\n{run.title} has no evidence for any further item that may be added."
-    return table.to_dict("records"), text
-
-
-def recommend(study: Study, options: Namespace) -> Result:
-    dataset, track = study.dataset, study.recommendation
-    if not dataset.user_bundles.nnz:
-        raise InputError(f"Recommending needs user-bundle pairs, which {dataset.name} does not have.")
-    user = dataset.user_row(options.user)
-    run = _named_run(study, options) or _best(study, "recommendation", user)
-    table = run.recommend(options.user, options.k)
-    names = dataset.items["title"].where(dataset.items["title"] != "", dataset.item_ids.to_series()).array
-    held = [names[members(dataset.bundle_items, row)] for row in dataset.bundle_rows(table["bundle_id"])]
-    shown = table.assign(size=list(map(len, held)), items=list(map(", ".join, held)))
-    text = f"{track.label}\n\nRecommended by {run.title}:\n{table_text(shown)}"
-    if table.empty:
-        text = f"{track.label}\n\nThis user already has every bundle."
-    if not sizes(track.split.train)[user]:
-        text += "\n\nThis user has no training bundle, so there was little to go on."
-    if track.audit.unrankable:
-        text += f"\n\n{paragraph(track.audit.unrankable)}"
-    return table.to_dict("records"), text
-
-
-def predict(study: Study, options: Namespace) -> Result:
-    trained = (track.task for track in study.tracks() if track.runs())
-    run = _named_run(study, options) or _best(study, next(trained, study.completion.task))
-    track = study.track(run.task)
-    table = run.predict(options.k)
-    spare_the_dataset(study, options.output, unless_it_starts=",".join(table.columns))
-    write_text(csv_text(table), options.output)
-    queries = len(track.split.test)
-    result = {"run": run.name, "task": run.task, "protocol": track.protocol, "queries": queries}
-    k = min(options.k, run.depth)
-    text = f"Wrote {run.title}'s top {k} for {queries:,} {QUERIES[run.task]} to {options.output}."
-    if run.task == "recommendation" and (unknown := int((~run.known_users[track.split.test.owners]).sum())):
-        result["unknown_users"] = unknown
-        text += (
-            f"\nIt knows nothing of {unknown:,} of them. Their lists are random, and count in its metrics."
-        )
-    return result | {"output": str(options.output)}, f"{track.label}\n\n{text}"
-
-
 def export(study: Study, options: Namespace) -> Result:
     study.export(options.output, options.task, not options.no_features)
     track, layout = study.track(options.task), "CLHE" if options.task == "completion" else "CrossCBR"
@@ -204,6 +142,7 @@ COMMANDS = {
         complete,
         recommend,
         predict,
+        refit,
         export,
         add,
         embed,
@@ -247,20 +186,3 @@ def _requests(study: Study, options: Namespace) -> list[Request]:
         name = options.name and options.name + f"-{model}" * (len(given) > 1)
         requests.append(study.trainer.request(model, seed, run_name(name, seed, seeds), given[model]))
     return requests
-
-
-def _named_run(study: Study, options: Namespace) -> Run | None:
-    if options.run:
-        return study.run(options.run)
-    return study.default_run(options.model) if options.model else None
-
-
-def _best(study: Study, task: Task, user: int | None = None) -> Run:
-    """The task's best run on validation, of those that know the user if any does."""
-    if not (stored := [run for run in without_experiments(study.stored_runs(task)) if not run.is_own]):
-        raise InputError(NO_RUNS.replace("No runs", f"No {task} runs").format(workspace=study.workspace))
-    able = [run for run in stored if user is None or run.known_users[user]] or stored
-    best = max(able, key=lambda run: merit(run.record.valid))
-    among = " of those that know this user" * (len(able) < len(stored))
-    print(f"Using {best.name}, the best {task} run on validation{among}.", file=sys.stderr)
-    return best

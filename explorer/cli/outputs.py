@@ -11,6 +11,11 @@ from explorer.study import Study
 Result: TypeAlias = tuple[object, str]
 """For --json, and for reading."""
 
+NO_RUNS = (
+    "No runs of this data and split in {workspace}. Train some with `bundle-explorer train DATA`.\n"
+    "Runs from before a change to the data, or from another protocol or split seed, are kept but not listed."
+)
+
 
 def records(table: pd.DataFrame) -> object:
     """JSON has no NaN: what is unknown becomes null."""

@@ -53,6 +53,10 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     # argparse does not look for an optional positional argument after an option.
     if options.command == "figure" and not options.kind and rest and rest[0] in FIGURES:
         options.kind = rest.pop(0)
+    if options.command == "complete" and not any(one.startswith("-") for one in rest):
+        options.items, rest = options.items + rest, []
+        if bool(options.items) == bool(options.bundles):
+            parser.error("complete takes either ITEM ids or --from FILE.csv")
     if rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     settings = getattr(options, "set", [])
@@ -124,20 +128,7 @@ def build_parser() -> ArgumentParser:
     compare.add_argument("--variants", action="store_true", help="rank ablations by name and sweeps too")
     compare.add_argument("-o", "--output", type=Path, metavar="FILE", help="also write it as .csv or .tex")
 
-    complete = command("complete", "suggest items for a partial bundle")
-    complete.add_argument("items", nargs="+", metavar="ITEM", help="item ids")
-    _add_run_options(complete, k=10)
-    complete.add_argument(
-        "--category",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="suggest only from it; may be repeated",
-    )
-    complete.add_argument("--one-per-category", action="store_true", help="the best item of each category")
-    complete.add_argument(
-        "--step-by-step", action="store_true", help="add each suggestion to the bundle before the next"
-    )
+    _add_complete_options(command("complete", "suggest items for a partial bundle, or for a file of them"))
 
     recommend = command("recommend", "suggest bundles for a user")
     recommend.add_argument("user", metavar="USER", help="a user id")
@@ -146,6 +137,9 @@ def build_parser() -> ArgumentParser:
     predict = command("predict", "write the top K for every test bundle or test user as CSV")
     _add_run_options(predict, k=20)
     predict.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.csv")
+
+    refit = command("refit", "fit an evaluated run again on all the data, for use; it is never ranked")
+    _add_run_choice(refit, "blend")
 
     export = command("export", "write the split in the CLHE or CrossCBR layout, to train a model elsewhere")
     _add_task_option(export)
@@ -174,6 +168,26 @@ def build_parser() -> ArgumentParser:
         "-o", "--output", type=Path, metavar="DIR", help="also write them there as ready-made features"
     )
     return parser
+
+
+def _add_complete_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    table = partial(add, type=Path, metavar="FILE.csv")
+    add("items", nargs="*", metavar="ITEM", help="item ids")
+    table("--from", dest="bundles", help="partial bundles, as bundle_id,item_id, in place of ITEM")
+    _add_run_options(parser, k=10, default="blend, refitted if it has been")
+    table("--only", help="suggest only the items in its item_id column, such as those in stock")
+    table("--new-items", help="items added since training: item_id, and title, image or other columns")
+    add(
+        "--category",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="suggest only from it; may be repeated",
+    )
+    add("--one-per-category", action="store_true", help="the best item of each category")
+    add("--step-by-step", action="store_true", help="add each suggestion to the bundle before the next")
+    add("-o", "--output", type=Path, metavar="FILE.csv", help="write the suggestions there")
 
 
 def _add_search_options(parser: ArgumentParser, trials: str) -> None:
@@ -225,13 +239,15 @@ def _add_task_option(parser: ArgumentParser) -> None:
     )
 
 
-def _add_run_options(parser: ArgumentParser, k: int) -> None:
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument(
-        "--model", metavar="NAME", help="its run with default settings (default: the best run on validation)"
-    )
-    which.add_argument("--run", metavar="NAME", help="any stored run")
+def _add_run_options(parser: ArgumentParser, k: int, default: str = "the best run on validation") -> None:
+    _add_run_choice(parser, default)
     parser.add_argument("-k", type=int, default=k, metavar="N", help=f"how many (default: {k})")
+
+
+def _add_run_choice(parser: ArgumentParser, default: str) -> None:
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--model", metavar="NAME", help=f"its run with default settings (default: {default})")
+    which.add_argument("--run", metavar="NAME", help="any stored run")
 
 
 def _add_encoder_options(parser: ArgumentParser) -> None:

@@ -57,6 +57,10 @@ class PairParts(NamedTuple):
     valid: Matrix
     test: Matrix
 
+    @property
+    def held_out(self) -> Matrix:
+        return (self.valid + self.test).sign()
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -81,6 +85,8 @@ class Dataset:
     synthetic: bool = False
     notes: tuple[str, ...] = ()
     """What the reader added, merged or left out."""
+    added_photos: dict[str, Path] = field(default_factory=dict)
+    """By id, for items that the user added for one question. These may lie anywhere."""
 
     @property
     def item_ids(self) -> pd.Index:
@@ -92,6 +98,12 @@ class Dataset:
 
     def item_rows(self, ids: Iterable[object]) -> Rows:
         return _rows(self.item_ids, ids, f"{self.name} has no item")
+
+    def known_item_rows(self, ids: Iterable[object]) -> tuple[Rows, pd.Index]:
+        """The rows of those that the catalogue has, and the other ids."""
+        wanted = _as_ids(ids)
+        rows = self.item_ids.get_indexer(wanted)
+        return rows[rows >= 0].astype(np.int64), wanted[rows < 0].unique()
 
     def bundle_rows(self, ids: Iterable[object]) -> Rows:
         return _rows(self.bundle_ids, ids, f"{self.name} has no bundle")
@@ -110,6 +122,11 @@ class Dataset:
     @cached_property
     def titles(self) -> list[str]:
         return self.items["title"].tolist()
+
+    @cached_property
+    def attributes(self) -> pd.DataFrame:
+        """The category, and the columns beyond `ITEM_FIELDS`."""
+        return self.items.drop(columns=[name for name in ITEM_FIELDS if name != "category"])
 
     @cached_property
     def categories(self) -> "pd.Categorical[str]":
@@ -148,6 +165,8 @@ class Dataset:
         """The item's photo, if it names a file inside the photo folder."""
         if not self._image_names[row]:
             return None
+        if self.added_photos and (added := self.added_photos.get(self.item_ids[row])):
+            return added
         try:
             path = (self.photo_folder / self._image_names[row]).resolve()
             return path if path.is_relative_to(self.photo_folder) and path.is_file() else None
@@ -173,8 +192,12 @@ class Dataset:
         return rows[np.lexsort((-merit, self.item_ids[rows] != words.strip()))]
 
 
+def _as_ids(ids: Iterable[object]) -> pd.Index:
+    return pd.Index([unicodedata.normalize("NFC", str(one)) for one in ids], dtype=str)
+
+
 def _rows(index: pd.Index, ids: Iterable[object], complaint: str) -> Rows:
-    wanted = pd.Index([unicodedata.normalize("NFC", str(one)) for one in ids], dtype=index.dtype)
+    wanted = _as_ids(ids)
     rows = index.get_indexer(wanted)
     if (rows < 0).any():
         raise InputError(f"{complaint} {some(wanted[rows < 0])}. Its ids look like {some(index[:3])}.")

@@ -17,6 +17,7 @@ DEFAULT_ENCODERS: dict[Modality, str] = {
     "image": "google/siglip-base-patch16-224",
     "text": "sentence-transformers/all-MiniLM-L6-v2",
 }
+DEFAULT_WIDTHS: dict[Modality, int] = {"image": 768, "text": 384}
 MAX_TOKENS = 256
 
 Encoder: TypeAlias = Callable[[Sequence[str]], Tensor]

@@ -19,6 +19,7 @@ from explorer.errors import InputError
 from explorer.progress import Progress
 
 BATCH_SIZES: dict[Modality, int] = {"image": 32, "text": 128}
+WHITENED_AXES = 160
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Features:
     source: str
     encoded: int = 0
     """Inputs that had to go through the encoder this time."""
+    is_ready_made: bool = False
 
     @cached_property
     def present(self) -> Tensor:
@@ -38,6 +40,18 @@ class Features:
         """Unit vectors about the catalogue's mean. Raw, an encoder's vectors all point much the same way."""
         vectors, present = normalize(self.vectors), self.present[:, None]
         return normalize(vectors - vectors.sum(0) / present.sum().clamp(min=1), eps=1e-4) * present
+
+    @cached_property
+    def whitened(self) -> tuple[Tensor, Tensor]:
+        """Unit vectors along the main axes, each axis divided by its spread; and those spreads.
+
+        Without it, a few broad kinds fill the cosine, and the details that tell items apart do not count.
+        """
+        variances, axes = (
+            part[..., -WHITENED_AXES:] for part in torch.linalg.eigh(self.centred.T @ self.centred)
+        )
+        spreads = (variances / variances.mean().clamp(min=1e-9) + 0.3).sqrt()
+        return normalize(self.centred @ axes / spreads), spreads
 
 
 class FeatureStore:
@@ -60,7 +74,8 @@ class FeatureStore:
             _file_digest(dataset.ready_features[kind]) if self.is_ready_made(kind) else self._keys(kind)
             for kind in MODALITIES
         ]
-        return _digest(json.dumps([dataset.item_ids.tolist(), dataset.texts, dataset.encoders, content]))
+        described = [dataset.item_ids.tolist(), dataset.texts, dataset.attributes.to_dict("list")]
+        return _digest(json.dumps([*described, dataset.encoders, content]))
 
     def is_ready_made(self, modality: Modality) -> bool:
         return modality in self._dataset.ready_features and modality not in self._dataset.encoders
@@ -71,7 +86,8 @@ class FeatureStore:
         """The features from `encoder`, else the dataset's own, else from the default encoder."""
         if encoder is None and self.is_ready_made(modality):
             path = self._dataset.ready_features[modality]
-            return Features(read_ready_made(path, self._dataset.item_ids), f"ready-made {path.name}")
+            vectors = read_ready_made(path, self._dataset.item_ids)
+            return Features(vectors, f"ready-made {path.name}", is_ready_made=True)
         encoder = encoder or self._dataset.encoders.get(modality, DEFAULT_ENCODERS[modality])
         keys = self._keys(modality)
         if not any(keys):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.data.dataset import Dataset, PairParts
+from explorer.data.dataset import Dataset
 from explorer.data.sparse import (
     Matrix,
     Rows,
@@ -27,6 +27,17 @@ def reproducers(dataset: Dataset, history: Matrix, held_out: Rows) -> Matrix:
     Where users are linked to bundles, a stranger's history counts only for a bundle too large for chance.
     """
     bundles = dataset.bundle_items[held_out]
+    contained = containing(history, bundles)
+    if not dataset.user_bundles.nnz:
+        return contained
+    users, rows = entries(contained)
+    large = sizes(bundles)[rows] >= BEYOND_CHANCE
+    strangers = incidence(users[large], rows[large], contained.shape)
+    return (contained * dataset.user_bundles[:, held_out] + strangers).sign()
+
+
+def containing(history: Matrix, bundles: Matrix) -> Matrix:
+    """[users, bundles]: whose history holds all of which bundle."""
     size = sizes(bundles)
     found = [
         (users[whole], rows[whole])
@@ -34,14 +45,7 @@ def reproducers(dataset: Dataset, history: Matrix, held_out: Rows) -> Matrix:
         for whole in [shared == size[rows]]
     ]
     users, rows = map(np.concatenate, zip(*found, strict=True))
-    shape = history.shape[0], len(held_out)
-    contained = incidence(users, rows, shape)
-    if not dataset.user_bundles.nnz:
-        return contained
-    large = size[rows] >= BEYOND_CHANCE
-    return (
-        contained * dataset.user_bundles[:, held_out] + incidence(users[large], rows[large], shape)
-    ).sign()
+    return incidence(users, rows, (history.shape[0], bundles.shape[0]))
 
 
 def reproduced_share(holders: Matrix) -> float:
@@ -59,30 +63,28 @@ def withhold_answers(dataset: Dataset, held_out: Rows) -> Matrix:
     return without(dataset.user_items, (holders @ dataset.bundle_items[held_out]).sign())
 
 
-def restated_share(dataset: Dataset, history: Matrix, parts: PairParts) -> float:
+def restated_share(bundle_items: Matrix, history: Matrix, train: Matrix, held_out: Matrix) -> float:
     """The held-out user-bundle pairs whose bundle lies whole in that user's history.
 
     A bundle that the user's training bundles account for gives nothing away, and is not counted.
     """
-    users, bundles = entries((parts.valid + parts.test).sign())
-    size = sizes(dataset.bundle_items)[bundles]
-    pairs, items = entries(dataset.bundle_items[bundles])
+    users, bundles = entries(held_out)
+    size = sizes(bundle_items)[bundles]
+    pairs, items = entries(bundle_items[bundles])
 
     def wholly_in(holdings: Matrix) -> NDArray[np.bool_]:
         return np.bincount(pairs[holds(holdings, users[pairs], items)], minlength=len(users)) == size
 
-    restated = wholly_in(history) & ~wholly_in(parts.train @ dataset.bundle_items)
+    restated = wholly_in(history) & ~wholly_in(train @ bundle_items)
     return int(restated.sum()) / max(1, len(users))
 
 
-def withhold_choices(dataset: Dataset, parts: PairParts) -> Matrix:
+def withhold_choices(bundle_items: Matrix, history: Matrix, train: Matrix, held_out: Matrix) -> Matrix:
     """The history, less each user's items from held-out bundles if those amount to a leak.
 
     An item stays if a training bundle of that user holds it too: its absence would be a clue.
     """
-    if restated_share(dataset, dataset.user_items, parts) <= HISTORY_LEAK_SHARE:
-        return dataset.user_items
-    held_out, trained = (
-        (pairs @ dataset.bundle_items).sign() for pairs in (parts.valid + parts.test, parts.train)
-    )
-    return without(dataset.user_items, without(held_out, trained))
+    if restated_share(bundle_items, history, train, held_out) <= HISTORY_LEAK_SHARE:
+        return history
+    restated, trained = ((pairs @ bundle_items).sign() for pairs in (held_out, train))
+    return without(history, without(restated, trained))

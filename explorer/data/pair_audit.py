@@ -44,8 +44,8 @@ class PairAudit(Verdict):
 def audit_pairs(dataset: Dataset, split: PairSplit) -> PairAudit:
     train, _, test = split.parts
     tests = max(1, test.nnz)
-    reproduced = restated_share(dataset, split.history, split.parts)
-    family = pair_families(dataset)
+    reproduced = restated_share(split.bundle_items, split.history, split.train, split.parts.held_out)
+    family = pair_families(dataset.user_bundles, dataset.bundle_items, dataset.group_bundles)
     in_train, in_test = (holds(part, *entries(dataset.user_bundles)) for part in (train, test))
     twin_share = int(np.isin(family[in_test], family[in_train]).sum()) / tests
 

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.data.dataset import Dataset, PairParts, Queries
 from explorer.data.histories import withhold_choices
 from explorer.data.sparse import Matrix, Rows, digest, entries, incidence, sizes
-from explorer.data.split import TEST_SHARE, VALID_SHARE
+from explorer.data.split import REFIT, TEST_SHARE, VALID_SHARE
 from explorer.data.twins import pair_families
 from explorer.data.view import TrainingView
 
@@ -23,6 +23,7 @@ class PairSplit:
     history: Matrix
     """[users, items]"""
     parts: PairParts
+    groups: Matrix | None
 
     @property
     def train(self) -> Matrix:
@@ -38,7 +39,7 @@ class PairSplit:
 
     @property
     def view(self) -> TrainingView:
-        return TrainingView(self.bundle_items, self.history, user_bundles=self.train)
+        return TrainingView(self.bundle_items, self.history, user_bundles=self.train, groups=self.groups)
 
     @property
     def shortfall(self) -> str | None:
@@ -53,7 +54,7 @@ class PairSplit:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest([self.bundle_items, self.history, *self.parts])
+        return digest([self.bundle_items, self.history, *self.parts, self.groups])
 
     def _queries(self, held_out: Matrix) -> Queries:
         users = np.flatnonzero(sizes(held_out))
@@ -63,12 +64,23 @@ class PairSplit:
 def split_pairs(dataset: Dataset, protocol: str, seed: int) -> PairSplit:
     """Split user-bundle pairs 7:1:2, unless the folder brings a split. `strict` also closes both leaks."""
     strict = protocol == "strict"
-    pairs = dataset.user_bundles
+    pairs, bundles, groups = dataset.user_bundles, dataset.bundle_items, dataset.group_bundles
     parts = dataset.supplied_pairs or _deal(
-        pairs, pair_families(dataset) if strict else np.arange(pairs.nnz), np.random.default_rng(seed)
+        pairs,
+        pair_families(pairs, bundles, groups) if strict else np.arange(pairs.nnz),
+        np.random.default_rng(seed),
     )
-    history = withhold_choices(dataset, parts) if strict else dataset.user_items
-    return PairSplit(protocol, dataset.bundle_items, history, parts)
+    history = dataset.user_items
+    if strict:
+        history = withhold_choices(bundles, history, parts.train, parts.held_out)
+    return PairSplit(protocol, bundles, history, parts, groups)
+
+
+def all_pairs(dataset: Dataset) -> PairSplit:
+    """For a refit: nothing is held out."""
+    nothing = incidence([], [], dataset.user_bundles.shape)
+    parts = PairParts(dataset.user_bundles, nothing, nothing)
+    return PairSplit(REFIT, dataset.bundle_items, dataset.user_items, parts, dataset.group_bundles)
 
 
 def _deal(pairs: Matrix, family: Rows, random: np.random.Generator) -> PairParts:

@@ -35,6 +35,10 @@ def stack(baskets: Sequence[Sequence[int]], width: int) -> Matrix:
     return incidence(rows, np.concatenate(baskets), (len(baskets), width))
 
 
+def widened(matrix: Matrix, width: int) -> Matrix:
+    return csr_array((matrix.data, matrix.indices, matrix.indptr), shape=(matrix.shape[0], width))
+
+
 def sizes(matrix: Matrix) -> Rows:
     return np.diff(matrix.indptr).astype(np.int64)
 
@@ -59,10 +63,10 @@ def holds(matrix: Matrix, rows: Rows, columns: Rows) -> NDArray[np.bool_]:
     return np.searchsorted(own, wanted, "right") > np.searchsorted(own, wanted)  # far faster than np.isin
 
 
-def digest(matrices: Iterable[Matrix]) -> str:
+def digest(matrices: Iterable[Matrix | None]) -> str:
     """A fingerprint of the matrices' shapes and entries."""
     running = hashlib.sha256()
-    for matrix in matrices:
+    for matrix in (one for one in matrices if one is not None):
         for part in (matrix.shape, matrix.indptr, matrix.sorted_indices().indices):
             running.update(np.asarray(part, "<i8").tobytes())
     return running.hexdigest()
@@ -84,13 +88,26 @@ def overlaps(left: Matrix, right: Matrix) -> Iterator[tuple[Rows, Rows, Floats]]
         yield rows + start, columns, block.data
 
 
+def at_least(counts: Matrix, least: int) -> Matrix:
+    """Ones where a stored count reaches `least`."""
+    rows, columns = (part[counts.data >= least] for part in entries(counts))
+    return incidence(rows, columns, counts.shape)
+
+
 def cooccurrence_graph(
+    baskets: Matrix, min_count: int | None, budget: int | None = None
+) -> tuple[Matrix, int]:
+    counts, threshold = cooccurrence_counts(baskets, min_count, budget)
+    return counts.sign(), threshold
+
+
+def cooccurrence_counts(
     baskets: Matrix, min_count: int | None, budget: int | None = None
 ) -> tuple[Matrix, int]:
     """Link items that share `min_count` baskets (RaMen section 3.1.3, BunCa Eq. 3-4).
 
     With no `min_count`, take the one that comes nearest to `budget` arrows, by default `EDGES_PER_ITEM` an
-    item. Returns the graph and the count.
+    item. Returns the graph, with the baskets that each pair shares, and the threshold.
     """
     by_item = baskets.T.tocsr()
     items = by_item.shape[0]
@@ -108,4 +125,4 @@ def cooccurrence_graph(
     # The budget lies between this threshold and the next; compare the two by ratio.
     if min_count is None and edges.shape[1] * int(stronger.sum()) > budget**2:
         threshold, edges = threshold + 1, edges[:, stronger]
-    return incidence(edges[0], edges[1], (items, items)), threshold
+    return csr_array((edges[2].astype(np.float32), (edges[0], edges[1])), shape=(items, items)), threshold

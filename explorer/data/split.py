@@ -4,14 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import vstack
 
 from explorer.data.dataset import Dataset, Partition, Queries
 from explorer.data.histories import withhold_answers
 from explorer.data.sparse import Matrix, Rows, digest, entries, incidence, sizes
-from explorer.data.twins import families
+from explorer.data.twins import families, shared_owners
 from explorer.data.view import TrainingView
 
 PROTOCOLS = ("strict", "published")
+REFIT = "refit on all the data"
+"""Stands for the protocol of a run that nothing was held out from."""
 TEST_SHARE, VALID_SHARE = 0.2, 0.1
 
 
@@ -27,10 +30,12 @@ class Split:
     """[users, items]"""
     valid: Queries
     test: Queries
+    groups: Matrix | None
+    """[groups and sole buyers, training bundles]"""
 
     @property
     def view(self) -> TrainingView:
-        return TrainingView(self.train, self.history)
+        return TrainingView(self.train, self.history, groups=self.groups)
 
     @property
     def shortfall(self) -> str | None:
@@ -47,7 +52,7 @@ class Split:
     @cached_property
     def fingerprint(self) -> str:
         held_out = (self.valid.seeds, self.valid.targets, self.test.seeds, self.test.targets)
-        return digest([self.train, self.history, *held_out])
+        return digest([self.train, self.history, *held_out, self.groups])
 
 
 def split_bundles(dataset: Dataset, protocol: str, seed: int) -> Split:
@@ -60,7 +65,23 @@ def split_bundles(dataset: Dataset, protocol: str, seed: int) -> Split:
     )
     held_out = np.concatenate([parts.valid.owners, parts.test.owners])
     history = withhold_answers(dataset, held_out) if strict else dataset.user_items
-    return Split(protocol, dataset.bundle_items[parts.train], parts.train, history, parts.valid, parts.test)
+    return _split(protocol, dataset, parts, history)
+
+
+def all_bundles(dataset: Dataset) -> Split:
+    """For a refit: nothing is held out."""
+    nothing = incidence([], [], (0, len(dataset.items)))
+    none = Queries(np.empty(0, np.int64), nothing, nothing)
+    return _split(
+        REFIT, dataset, Partition(np.flatnonzero(sizes(dataset.bundle_items)), none, none), dataset.user_items
+    )
+
+
+def _split(protocol: str, dataset: Dataset, parts: Partition, history: Matrix) -> Split:
+    owners = list(shared_owners(dataset).values())
+    groups = vstack(owners, format="csr")[:, parts.train] if owners else None
+    train = dataset.bundle_items[parts.train]
+    return Split(protocol, train, parts.train, history, parts.valid, parts.test, groups)
 
 
 def _partition(bundles: Matrix, family: Rows, random: np.random.Generator) -> Partition:
@@ -82,12 +103,12 @@ def _partition(bundles: Matrix, family: Rows, random: np.random.Generator) -> Pa
     test, valid = (np.isin(family, labels) for labels in dealt)
     return Partition(
         np.flatnonzero(~test & ~valid & (size > 0)),
-        _hide_half(bundles, np.flatnonzero(valid), random),
-        _hide_half(bundles, np.flatnonzero(test), random),
+        hide_half(bundles, np.flatnonzero(valid), random),
+        hide_half(bundles, np.flatnonzero(test), random),
     )
 
 
-def _hide_half(bundles: Matrix, chosen: Rows, random: np.random.Generator) -> Queries:
+def hide_half(bundles: Matrix, chosen: Rows, random: np.random.Generator) -> Queries:
     whole = bundles[chosen]
     rows, items = entries(whole)
     items = items[np.lexsort((random.random(len(items)), rows))]

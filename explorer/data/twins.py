@@ -23,18 +23,20 @@ SPARED_ITEMS = 3
 
 
 def families(dataset: Dataset) -> Rows:
+    return tie_bundles(dataset.bundle_items, shared_owners(dataset))
+
+
+def tie_bundles(bundles: Matrix, owners: dict[str, Matrix]) -> Rows:
     """Label each bundle so that twins, and twins of twins, share a label.
 
     Where a chain would pass `LONGEST_CHAIN` of the bundles, ties are given up, the loosest first.
     """
-    bundles = dataset.bundle_items
     count = bundles.shape[0]
     originals, kinds = _distinct(bundles)
     several = np.flatnonzero(sizes(bundles) > 1)
     repeats = incidence(kinds[several], several, (len(originals), count))
     first, second = similar_pairs(bundles[originals], bundles[originals])
     alike = incidence(first, originals[second], repeats.shape) + repeats
-    owners = shared_owners(dataset)
     groups = [owners["group"]] if "group" in owners else []
     for ties in ([alike, *owners.values()], [repeats, *owners.values()], [repeats, *groups]):
         labels = _components(vstack(ties, format="csr"))
@@ -43,22 +45,22 @@ def families(dataset: Dataset) -> Rows:
     return labels
 
 
-def pair_families(dataset: Dataset) -> Rows:
+def pair_families(user_bundles: Matrix, bundle_items: Matrix, group_bundles: Matrix | None) -> Rows:
     """Label each user-bundle pair so that one user's twins, by items or by group, share a label."""
-    users, bundles = entries(dataset.user_bundles)
+    users, bundles = entries(user_bundles)
     if not len(users):
         return users
-    originals, kinds = _distinct(dataset.bundle_items)
-    distinct = dataset.bundle_items[originals]
+    originals, kinds = _distinct(bundle_items)
+    distinct = bundle_items[originals]
     filled = np.flatnonzero(sizes(distinct))
     first, second = (np.append(rows, filled) for rows in similar_pairs(distinct, distinct))
     alike = incidence(first, second, (len(originals), len(originals)))
-    taken = incidence(users, kinds[bundles], (dataset.user_bundles.shape[0], len(originals)))
+    taken = incidence(users, kinds[bundles], (user_bundles.shape[0], len(originals)))
     pairs, others = entries(alike[kinds[bundles]])
     mine = holds(taken, users[pairs], others)
     pairs, marks = pairs[mine], others[mine]
-    if dataset.group_bundles is not None:
-        grouped, groups = entries(dataset.group_bundles.T.tocsr()[bundles])
+    if group_bundles is not None:
+        grouped, groups = entries(group_bundles.T.tocsr()[bundles])
         pairs, marks = np.append(pairs, grouped), np.append(marks, len(originals) + groups)
     _, ties = np.unique(marks * taken.shape[0] + users[pairs], return_inverse=True)
     return _components(incidence(ties, pairs, (len(ties), len(users))))

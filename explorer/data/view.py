@@ -1,18 +1,17 @@
 """All that a model is fitted on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
-import numpy as np
-from scipy.sparse import csr_array
+import pandas as pd
 
-from explorer.data.dataset import Modality
+from explorer.data.dataset import Dataset, Modality
 from explorer.data.features import Features
-from explorer.data.sparse import Matrix, incidence
-
-# Chinese and Japanese are written without spaces, so each of their characters counts as a word.
-WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+"
+from explorer.data.sparse import Matrix, Rows, incidence
+from explorer.data.twins import tie_bundles
+from explorer.data.words import word_tfidf
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +26,18 @@ class TrainingView:
     features: Mapping[Modality, Features] = field(default_factory=dict)
     user_bundles: Matrix = field(default_factory=lambda: incidence([], [], (0, 0)))
     """[users, bundles]: the training pairs, in recommendation only."""
+    attributes: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Each item's category and attributes."""
+    groups: Matrix | None = None
+    """[groups, bundles]: those that belong together, such as one buyer's."""
 
     @property
     def items(self) -> int:
         return self.bundles.shape[1]
+
+    def describing(self, dataset: Dataset, features: Mapping[Modality, Features]) -> Self:
+        """With the content of the dataset's items."""
+        return replace(self, titles=dataset.titles, attributes=dataset.attributes, features=features)
 
     @cached_property
     def user_items(self) -> Matrix:
@@ -40,9 +47,9 @@ class TrainingView:
     @cached_property
     def title_tfidf(self) -> Matrix:
         """[items, words], with rows of unit length."""
-        from sklearn.feature_extraction.text import TfidfVectorizer  # slow to import
+        return word_tfidf(self.titles or [""] * self.items)
 
-        vectorizer = TfidfVectorizer(token_pattern=WORD, sublinear_tf=True, dtype=np.float32)
-        if not any(map(vectorizer.build_analyzer(), self.titles)):
-            return incidence([], [], (self.items, 1))
-        return csr_array(vectorizer.fit_transform(self.titles))
+    @cached_property
+    def families(self) -> Rows:
+        """A label for each bundle, which it shares with its twins and its group."""
+        return tie_bundles(self.bundles, {} if self.groups is None else {"group": self.groups})

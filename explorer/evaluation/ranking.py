@@ -84,9 +84,18 @@ def top_k(model: Model[Any], seeds: Matrix, k: int, users: Rows | None = None) -
 
 def rank_all(model: Model[Any], seeds: Matrix, users: Rows | None = None) -> Ranking:
     """The full ranking for a single row of seeds."""
-    top = top_k(model, seeds, seeds.shape[1], users)
-    real = top.items[0] != NO_ITEM
-    return Ranking(top.items[0, real], top.scores[0, real])
+    return next(rankings(model, seeds, users))
+
+
+def rankings(model: Model[Any], seeds: Matrix, users: Rows | None = None) -> Iterator[Ranking]:
+    """The full ranking for each row of seeds, a block at a time."""
+    for scores in _masked_scores(model, seeds, users):
+        # NumPy's sort of integers is several times faster than torch's.
+        for order, row in zip(
+            np.argsort(~_order_keys(scores).cpu().numpy()), scores.cpu().numpy(), strict=True
+        ):
+            real = order[row[order] > -np.inf]
+            yield Ranking(real, row[real])
 
 
 def standings(model: Model[Any], seeds: Matrix, item: int) -> list[Pick]:

@@ -1,11 +1,13 @@
-"""From a ranking to a shop's suggestions: by category, one of each, or a whole bundle step by step."""
+"""From a ranking to a shop's suggestions: from a list or a category, one of each, or step by step."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from explorer.data.dataset import Dataset
+from explorer.data.sparse import Rows
 from explorer.evaluation.ranking import Pick, Ranking
 
 
@@ -16,6 +18,12 @@ class Rules:
     one_per_category: bool = False
     step_by_step: bool = False
     """Each suggestion joins the seeds before the next is chosen."""
+    only: frozenset[int] | None = None
+    """Suggest none but these items, such as those in stock."""
+
+    @cached_property
+    def only_rows(self) -> Rows:
+        return np.fromiter(self.only or (), np.int64)
 
 
 def shortlist(
@@ -25,6 +33,8 @@ def shortlist(
     places = np.arange(len(ranking.items))
     if rules.categories:
         places = places[dataset.in_categories(rules.categories)[ranking.items]]
+    if rules.only is not None:
+        places = places[np.isin(ranking.items[places], rules.only_rows)]
     if rules.one_per_category:
         codes = dataset.categories.codes
         places = places[~np.isin(codes[ranking.items[places]], codes[list(taken)])]

@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from explorer.data.dataset import ITEM_FIELDS, Dataset
 from explorer.data.sparse import Rows, column_counts, incidence
-from explorer.data.view import WORD
+from explorer.data.words import WORD
 
 LEAST_SHARE, LEAST_LIFT, LEAST_ITEMS = 0.05, 1.5, 5
 FALSE_NAMES = 0.01

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from explorer.data.split import Split
 from explorer.errors import InputError
 from explorer.evaluation.ranking import Pick, standings
 from explorer.models.baskets import Baskets
+from explorer.models.blending import NOT_SHORTLISTED
 from explorer.models.capabilities import ShowsItemParts, ShowsSeedAttention, ShowsSeedParts
 from explorer.training.run import Run
 
@@ -77,8 +79,9 @@ class Explanation:
         }
 
 
-def explain(run: Run, dataset: Dataset, split: Split, seeds: Sequence[int], item: int, k: int) -> Explanation:
+def explain(run: Run, seeds: Sequence[int], item: int, k: int) -> Explanation:
     run.require("completion")
+    dataset, split = run.dataset, cast(Split, run.split)
     seeds = sorted(set(seeds))  # as the models read them
     if not seeds or item in seeds:
         raise InputError("Name at least one item of the partial bundle, and another item to explain.")
@@ -116,11 +119,12 @@ def _parts(run: Run, dataset: Dataset, basket: Baskets, pick: Pick, best: list[P
         return Part(name, float(scores[pick.item]), float(scores[top].mean()), seed)
 
     if isinstance(model, ShowsItemParts):
-        return [part(name, scores[0]) for name, scores in model.item_parts(basket).items()]
+        parts = [part(name, scores[0]) for name, scores in model.item_parts(basket).items()]
+        return [one for one in parts if one.name != NOT_SHORTLISTED or one.value or one.usual]
     if isinstance(model, ShowsSeedParts):
         seeds = basket.items[0].tolist()
-        parts = map(part, dataset.item_ids[seeds], model.seed_parts(basket), seeds)
-        return sorted(parts, key=lambda one: -one.value)
+        by_seed = map(part, dataset.item_ids[seeds], model.seed_parts(basket), seeds)
+        return sorted(by_seed, key=lambda one: -one.value)
     return [Part("Whole score", pick.score, float(np.mean([one.score for one in best])))]
 
 

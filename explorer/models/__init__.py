@@ -8,8 +8,10 @@ from pydantic import ValidationError
 from explorer.errors import InputError, problems
 from explorer.models.base import Config, Model
 from explorer.models.bilstm import BiLSTM
+from explorer.models.blend import Blend
 from explorer.models.bpr import BPR
 from explorer.models.bunca import BunCa
+from explorer.models.bundle_blend import BundleBlend
 from explorer.models.bundle_ease import BundleEASE
 from explorer.models.bundle_popularity import BundlePopularity
 from explorer.models.clhe import CLHE
@@ -25,17 +27,19 @@ from explorer.models.lightgcn import LightGCN
 from explorer.models.mpcnet import MPCNet
 from explorer.models.popularity import Popularity
 from explorer.models.ramen import RaMen
+from explorer.models.ramen_plus import RaMenPlus
 from explorer.models.trans import Trans, TransCL
 
 MODELS: dict[str, type[Model[Any]]] = {
     model.name: model
     for model in (
-        *(RaMen, CLHE, MPCNet, ItemKNN, CoPurchase, Content, Popularity),
-        *(GAT, TransCL, Trans, HyperGraph, BiLSTM, EASE),
-        *(BunCa, CrossCBR, LightGCN, BPR, BundleEASE, BundlePopularity),
+        *(RaMen, CLHE, Blend, MPCNet, ItemKNN, CoPurchase, Content, Popularity),
+        *(RaMenPlus, GAT, TransCL, Trans, HyperGraph, BiLSTM, EASE),
+        *(BunCa, CrossCBR, BundleBlend, LightGCN, BPR, BundleEASE, BundlePopularity),
         *(BundleGT, MultiCBR, DCBR),
     )
 }
+DEFAULT_COMPLETER = Blend.name
 
 
 def model_type(name: str) -> type[Model[Any]]:

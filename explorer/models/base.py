@@ -95,6 +95,11 @@ class Shape:
     users: int = 0
     bundles: int = 0
 
+    @classmethod
+    def of(cls, view: TrainingView) -> Self:
+        widths = {kind: features.vectors.shape[1] for kind, features in view.features.items()}
+        return cls(view.items, widths, *view.user_bundles.shape)
+
 
 ConfigType = TypeVar("ConfigType", bound=Config)
 EpochConfigType = TypeVar("EpochConfigType", bound=EpochConfig)

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from pydantic import PositiveInt
 from torch import Tensor
-from torch.nn.functional import embedding_bag
 
 from explorer.data.dataset import Modality
 from explorer.data.sparse import column_counts
 from explorer.data.view import TrainingView
 from explorer.models.ease import PenaltyConfig, solve
 from explorer.models.recommender import Recommender
+from explorer.models.sparse_products import SparseRows, pack, unpack
 
 
 class BundleEASEConfig(PenaltyConfig):
@@ -40,20 +40,10 @@ class BundleEASE(Recommender[BundleEASEConfig]):
 
     def prepare(self, view: TrainingView) -> None:
         taken, weights = solve(view.user_bundles, self.config.penalty or 0)
-        pairs = view.user_bundles[:, taken]
-        self.catalogue = {
-            "weights": weights,
-            "taken": torch.as_tensor(taken),
-            "pairs.columns": torch.as_tensor(pairs.indices.astype(np.int64)),
-            "pairs.offsets": torch.as_tensor(pairs.indptr.astype(np.int64)),
-        }
+        self.catalogue = {"weights": weights, "taken": torch.as_tensor(taken)}
+        self.catalogue |= pack("pairs", view.user_bundles[:, taken])
 
     def score(self, users: Tensor) -> Tensor:
-        offsets = self.catalogue["pairs.offsets"]
-        counts = offsets[users + 1] - offsets[users]
-        starts = counts.cumsum(0) - counts
-        places = torch.arange(int(counts.sum())) + (offsets[users] - starts).repeat_interleave(counts)
-        found = embedding_bag(
-            self.catalogue["pairs.columns"][places], self.catalogue["weights"], starts, mode="sum"
-        )
+        weights = self.catalogue["weights"]
+        found = SparseRows.of(unpack("pairs", self.catalogue)[users.numpy()], weights).times(weights)
         return found.new_zeros(len(users), self.shape.bundles).index_copy_(1, self.catalogue["taken"], found)

@@ -1,11 +1,12 @@
-"""What a model can show. Pages ask for these, never for a model's name."""
+"""What a model can show or do. Pages ask for these, never for a model's name."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, runtime_checkable
+from typing import ClassVar, Protocol, Self, runtime_checkable
 
 from torch import Tensor
 
 from explorer.data.dataset import Modality
+from explorer.data.view import TrainingView
 from explorer.models.baskets import Baskets
 
 
@@ -68,3 +69,9 @@ class ShowsHyperedges(Protocol):
 
     def item_embeddings(self) -> dict[str, Tensor]:
         """Named [items, dim] embeddings, to map the hyperedges on."""
+
+
+@runtime_checkable
+class TakesNewItems(Protocol):
+    def carried_to(self, view: TrainingView) -> Self:
+        """A copy with the same learned weights, on a view that has further items at the end."""

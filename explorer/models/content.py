@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pydantic import NonNegativeFloat
 from torch import Tensor
 
 from explorer.data.dataset import Modality
 from explorer.data.view import TrainingView
-from explorer.models.base import FeatureConfig, lacks_features
+from explorer.models.base import FeatureConfig, Shape, lacks_features
 from explorer.models.baskets import Baskets
 from explorer.models.experiments import Space, Span
 from explorer.models.overlap import OverlapModel
@@ -51,6 +51,11 @@ class Content(OverlapModel[ContentConfig]):
         for modality, features in view.features.items():
             if getattr(self.config, f"{modality}_weight"):
                 self.catalogue[modality] = features.centred
+
+    def carried_to(self, view: TrainingView) -> Self:
+        model = type(self)(self.config, Shape.of(view))
+        model.prepare(view)
+        return model
 
     def score(self, seeds: Baskets) -> Tensor:
         return reduce(Tensor.add, self.item_parts(seeds).values())

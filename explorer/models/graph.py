@@ -40,10 +40,11 @@ class ItemGraph(nn.Module):
         facts = {"source": source, "min_count": min_count, "edges": graph.nnz}
         return {f"{self.key}_{name}": value for name, value in facts.items()}
 
-    def connect(self, graph: Matrix) -> None:
+    def connect(self, graph: Matrix, device: torch.device | None = None) -> None:
         """Take the arrows of a symmetric matrix."""
         linked = np.flatnonzero(sizes(graph))
-        receivers, senders = (np.searchsorted(linked, items) for items in entries(graph))
+        places = np.cumsum(sizes(graph) > 0) - 1
+        receivers, senders = (places[items] for items in entries(graph))
         buffers = {
             "linked": linked,
             "offsets": graph.indptr[linked],
@@ -52,7 +53,9 @@ class ItemGraph(nn.Module):
             "item_offsets": graph.indptr,
         }
         for name, values in buffers.items():
-            self.register_buffer(name, torch.as_tensor(values, dtype=torch.int64), persistent=False)
+            self.register_buffer(
+                name, torch.as_tensor(values, dtype=torch.int64, device=device), persistent=False
+            )
 
     def softmax(self, scores: Tensor) -> Tensor:
         """Over the arrows into each item. [edges] -> [edges]"""

@@ -21,6 +21,13 @@ def info_nce(first: Tensor, second: Tensor, temperature: float) -> Tensor:
     return cross_entropy(logits, torch.arange(len(first), device=first.device))
 
 
+def even_and_sharp(logits: Tensor) -> Tensor:
+    """Minus the mutual information: lowest when each row is sure of a column, and all are equally used."""
+    logs = logits.log_softmax(1)
+    used = logs.exp().mean(0)
+    return (used * (used + 1e-9).log()).sum() - (logs.exp() * logs).sum(1).mean()
+
+
 def pairwise_ranking(taken: Tensor, passed_over: Tensor) -> Tensor:
     """BPR, BunCa Eq. 18, as a mean: a bundle that was taken should outscore one that was not."""
     return softplus(passed_over - taken).mean()

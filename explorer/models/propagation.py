@@ -1,41 +1,22 @@
 """LightGCN propagation and mean pooling over fixed sparse graphs, with edge dropout."""
 
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
 from scipy.sparse import block_array, csr_array
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag
 
 from explorer.data.sparse import Matrix, column_counts, entries, incidence, sizes
-
-
-class _Rows(NamedTuple):
-    """A CSR matrix as tensors."""
-
-    columns: Tensor
-    offsets: Tensor
-    values: Tensor
-
-    @classmethod
-    def of(cls, matrix: Matrix, like: Tensor) -> "_Rows":
-        columns, offsets = (
-            torch.as_tensor(part.astype(np.int64), device=like.device)
-            for part in (matrix.indices, matrix.indptr[:-1])
-        )
-        return cls(columns, offsets, torch.as_tensor(matrix.data).to(like))
-
-    def times(self, dense: Tensor) -> Tensor:
-        return embedding_bag(self.columns, dense, self.offsets, mode="sum", per_sample_weights=self.values)
+from explorer.models.sparse_products import SparseRows
 
 
 class _Product(torch.autograd.Function):
     """A sparse product whose transpose is ready, so that the backward pass sorts nothing."""
 
     @staticmethod
-    def forward(ctx: Any, dense: Tensor, matrix: _Rows, transposed: _Rows) -> Tensor:
+    def forward(ctx: Any, dense: Tensor, matrix: SparseRows, transposed: SparseRows) -> Tensor:
         ctx.transposed = transposed
         return matrix.times(dense.detach())
 
@@ -72,7 +53,7 @@ class Links(nn.Module, ABC):
         self.edge_dropout = edge_dropout
         self._matrices: dict[bool, Matrix] = {}
         """By `self.training`."""
-        self._ready: dict[tuple[bool, torch.device], tuple[_Rows, _Rows]] = {}
+        self._ready: dict[tuple[bool, torch.device], tuple[SparseRows, SparseRows]] = {}
 
     def build(self, links: Matrix) -> None:
         self._matrices, self._ready = {False: links, True: links}, {}
@@ -96,7 +77,7 @@ class Links(nn.Module, ABC):
             rows, columns = entries(links)
             values = self.weights(sizes(links)[rows], column_counts(links)[columns])
             weighted = csr_array((values, links.indices, links.indptr), shape=links.shape)
-            self._ready[key] = _Rows.of(weighted, dense), _Rows.of(weighted.T.tocsr(), dense)
+            self._ready[key] = SparseRows.of(weighted, dense), SparseRows.of(weighted.T.tocsr(), dense)
         product: Tensor = _Product.apply(dense, *self._ready[key])
         return product
 

@@ -143,9 +143,13 @@ class RaMen(NeuralCompleter[RaMenConfig]):
             self.facts = self.graph.build(view.bundles, "training bundles", self.config.min_count)
 
     def encode_catalogue(self) -> dict[str, Tensor]:
+        return self.encode_items()
+
+    def encode_items(self, has_id: Tensor | None = None) -> dict[str, Tensor]:
+        """In the paper every item has an ID. One that `has_id` [items] leaves out goes by its content."""
         projected = self.projections()  # Eq. 1
-        characteristic = self.characteristic_items(projected)
-        collaborative, weights = self.collaborative_items()
+        characteristic = self.characteristic_items(projected, has_id)
+        collaborative, weights = self.collaborative_items(has_id)
         return {
             "characteristic": characteristic,
             "collaborative": collaborative,
@@ -154,14 +158,17 @@ class RaMen(NeuralCompleter[RaMenConfig]):
             **self.graph.with_weights(weights),
         }
 
-    def characteristic_items(self, projected: dict[Modality, Tensor]) -> Tensor:
+    def characteristic_items(self, projected: dict[Modality, Tensor], has_id: Tensor | None = None) -> Tensor:
         """Eq. 2-3: p_i [items, dim], from a content token and an ID token."""
         content = torch.cat(list(projected.values()), 1) @ self.fusion.T
-        return self.item_encoder.encode([content, self.ids])
+        ids = self.ids if has_id is None else self.ids.where(has_id[:, None], content)
+        return self.item_encoder.encode([content, ids])
 
-    def collaborative_items(self) -> tuple[Tensor, Tensor]:
+    def collaborative_items(self, has_id: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """Eq. 5-6: c_i [items, dim], and each layer's attention [edges, layers]."""
-        ids = self.ids if self.graph_ids is None else self.graph_ids
+        ids: Tensor = self.ids if self.graph_ids is None else self.graph_ids
+        if has_id is not None:
+            ids = ids * has_id[:, None]
         layers: list[Tensor] = [ids]
         weights = []
         for context in self.contexts:
@@ -221,10 +228,17 @@ class RaMen(NeuralCompleter[RaMenConfig]):
         return self.retrieve(self.catalogue, *self.encode_bundles(self.catalogue, seeds))
 
     def loss(self, bundles: Baskets) -> Tensor:
-        """Eq. 13-17. The optimiser's weight decay is the last term of Eq. 17."""
-        config, catalogue = self.config, self.encode_catalogue()
+        """Eq. 16-17. The optimiser's weight decay is the last term of Eq. 17."""
+        catalogue = self.encode_catalogue()
         explicit, implicit = self.encode_bundles(catalogue, bundles)
         loss = catalogue_likelihood(self.retrieve(catalogue, explicit, implicit), bundles)
+        return loss + self.alignment(catalogue, bundles, explicit, implicit)
+
+    def alignment(
+        self, catalogue: dict[str, Tensor], bundles: Baskets, explicit: Tensor, implicit: Tensor
+    ) -> Tensor:
+        """Eq. 13-14, weighted."""
+        config, loss = self.config, explicit.new_zeros(())
         if config.hyperedges and config.item_contrast:
             items = contrasted_items(bundles)
             views = [catalogue[view].index_select(0, items) for view in ("explicit", "implicit")]

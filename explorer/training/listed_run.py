@@ -29,14 +29,14 @@ class ListedRun(Run):
         )
 
     def can_rank(self, seeds: Sequence[int], owner: int | None) -> bool:
-        test = self._split.test
+        test = self.split.test
         query = test.place_of(owner)
         return query is not None and set(seeds) == set(members(test.seeds, query).tolist())
 
     def rank(self, seeds: Sequence[int], owner: int | None = None) -> Ranking:
         if not self.can_rank(seeds, owner):
             return super().rank(seeds, owner)  # which says why not
-        query = self._split.test.place_of(owner)
+        query = self.split.test.place_of(owner)
         listed = self._lists.items[query] != NO_ITEM
         return Ranking(self._lists.items[query, listed], self._lists.scores[query, listed], whole=False)
 

@@ -12,6 +12,7 @@ from explorer.data.dataset import Queries
 from explorer.data.view import TrainingView
 from explorer.evaluation.metrics import evaluate
 from explorer.models.base import Config, Model, NeuralModel, SelfTrainedModel, Shape
+from explorer.models.blending import Blender
 from explorer.progress import Progress
 from explorer.training.referee import Referee, Watch, merit
 from explorer.training.seeding import deterministic, repeatable
@@ -37,26 +38,53 @@ def fit(
     watch: Watch | None = None,
 ) -> Fitted:
     """Fit each of the model's candidate settings, and return the best on validation, on the CPU."""
-    widths = {kind: features.vectors.shape[1] for kind, features in view.features.items()}
-    shape = Shape(view.items, widths, *view.user_bundles.shape)
     candidates = model_type.candidates(config, view)
 
     def fit_one(number: int, candidate: Config) -> Fitted:
-        with repeatable(seed, device):
-            model = model_type(candidate, shape)
-            model.prepare(view)
-            if not isinstance(model, NeuralModel | SelfTrainedModel):
-                return Fitted(model, evaluate(model, valid), [])
-            which = f", settings {number} of {len(candidates)}" * (len(candidates) > 1)
-            with progress(f"Training {model.title}{which}", model.config.epochs) as bar:
-                referee = Referee(model, valid, bar, watch)
-                if isinstance(model, NeuralModel):
-                    _descend(model, view, device, referee)
-                else:
-                    _follow(model, view, device, referee)
-            return Fitted(model, referee.best, referee.history, referee.best_epoch)
+        which = f", settings {number} of {len(candidates)}" * (len(candidates) > 1)
+        return _fit(model_type, candidate, view, valid, seed, device, progress, watch, which)
 
     return max(starmap(fit_one, enumerate(candidates, 1)), key=lambda fitted: merit(fitted.valid))
+
+
+def fit_again(
+    model: Model[Any], epochs: int, view: TrainingView, seed: int, device: torch.device, progress: Progress
+) -> Fitted:
+    """On more data and with no validation: the settings and the number of epochs are the ones that it chose.
+
+    A blend keeps its weights. Were it to learn from all bundles, every new item it met would be an answer.
+    """
+    if isinstance(model, Blender):
+        return Fitted(model.carried_to(view), {}, [])
+    config = model.config.model_copy(update={"epochs": epochs} if epochs else {})
+    return _fit(type(model), config, view, None, seed, device, progress, None, " on all the data")
+
+
+def _fit(
+    model_type: type[Model[Any]],
+    config: Config,
+    view: TrainingView,
+    valid: Queries | None,
+    seed: int,
+    device: torch.device,
+    progress: Progress,
+    watch: Watch | None,
+    which: str,
+) -> Fitted:
+    with repeatable(seed, device):
+        model = model_type(config, Shape.of(view))
+        model.prepare(view)
+        if isinstance(model, Blender):
+            model.learn(view, progress)
+        if not isinstance(model, NeuralModel | SelfTrainedModel):
+            return Fitted(model, evaluate(model, valid) if valid else {}, [])
+        with progress(f"Training {model.title}{which}", model.config.epochs) as bar:
+            referee = Referee(model, valid, bar, watch)
+            if isinstance(model, NeuralModel):
+                _descend(model, view, device, referee)
+            else:
+                _follow(model, view, device, referee)
+        return Fitted(model, referee.best, referee.history, referee.best_epoch)
 
 
 def _descend(model: NeuralModel[Any], view: TrainingView, device: torch.device, referee: Referee) -> None:

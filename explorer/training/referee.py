@@ -21,7 +21,11 @@ def merit(metrics: dict[str, float]) -> float:
 
 
 class Referee:
-    def __init__(self, model: Model[Any], valid: Queries, bar: "tqdm[Any]", watch: Watch | None) -> None:
+    """With no validation part, as in a refit, every epoch is run and the last is kept."""
+
+    def __init__(
+        self, model: Model[Any], valid: Queries | None, bar: "tqdm[Any]", watch: Watch | None
+    ) -> None:
         self._model, self._valid, self._bar, self._watch = model, valid, bar, watch
         self.history: list[dict[str, float]] = []
         self.best: dict[str, float] = {}
@@ -33,12 +37,13 @@ class Referee:
             raise DivergedError(
                 f"The loss of {self._model.name} is no longer a number. Try a lower learning_rate."
             )
-        epoch, metrics = len(self.history) + 1, evaluate(self._model, self._valid)
+        epoch, metrics = len(self.history) + 1, evaluate(self._model, self._valid) if self._valid else {}
         told = {} if loss is None else {"loss": loss}
         self.history.append({"epoch": epoch, **told, "seconds": seconds, **metrics})
         if not self.best or merit(metrics) > merit(self.best):
             self.best_epoch, self.best = epoch, metrics
-        self._bar.set_postfix_str(f"validation Recall@20 {self.best['recall@20']:.3f}", refresh=False)
+        if self.best:
+            self._bar.set_postfix_str(f"validation Recall@20 {self.best['recall@20']:.3f}", refresh=False)
         self._bar.update()
         if self._watch:
             self._watch(epoch, merit(self.best))

@@ -1,8 +1,10 @@
 """A trained model, spoken to in the user's own ids."""
 
+import logging
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Any, TypeAlias
@@ -13,11 +15,12 @@ from numpy.typing import NDArray
 
 from explorer.data.dataset import Dataset, Task
 from explorer.data.pair_split import PairSplit
-from explorer.data.sparse import one_basket
+from explorer.data.readers.requests import Table, read_partial_bundles
+from explorer.data.sparse import members, one_basket
 from explorer.data.split import Split
-from explorer.errors import InputError, whole_number
+from explorer.errors import InputError, some, tally, whole_number
 from explorer.evaluation.metrics import Values, target_ranks
-from explorer.evaluation.ranking import NO_ITEM, Pick, Ranking, TopK, rank_all, top_k
+from explorer.evaluation.ranking import NO_ITEM, Pick, Ranking, TopK, rank_all, rankings, top_k
 from explorer.evaluation.shortlist import Rules, shortlist, step_by_step
 from explorer.models import MODELS
 from explorer.models.base import Model
@@ -33,6 +36,8 @@ Illustrate: TypeAlias = Callable[["Run", Sequence[int], dict[int, int]], bytes]
 
 KEPT_DEPTH = 50
 DOES = {"completion": "completes partial bundles", "recommendation": "recommends bundles to users"}
+
+logger = logging.getLogger(__name__)
 
 
 class Run:
@@ -51,13 +56,13 @@ class Run:
         self.task = task
         self.is_own = record.model not in MODELS
         self.model_type = MODELS.get(record.model, OwnModel)
-        self._dataset = dataset
-        self._split = split
-        self._illustrate = illustrate
+        self.dataset = dataset
+        self.split = split
+        self.illustrate = illustrate
         self._deepest: tuple[int, TopK, Values] | None = None
 
     def __repr__(self) -> str:
-        return f"<Run {self.name!r} on {self._dataset.label}>"
+        return f"<Run {self.name!r} on {self.dataset.label}>"
 
     @property
     def title(self) -> str:
@@ -93,22 +98,48 @@ class Run:
 
     def rank(self, seeds: Sequence[int], owner: int | None = None) -> Ranking:
         """All candidates but the seeds, which are rows. A recommender needs the user as `owner`."""
-        basket = one_basket(seeds, self._split.train.shape[1])
+        basket = one_basket(seeds, self.split.train.shape[1])
         return rank_all(self.model, basket, None if owner is None else np.array([owner]))
 
     def can_rank(self, seeds: Sequence[int], owner: int | None) -> bool:
         return True
 
+    def rules(
+        self,
+        categories: Iterable[str],
+        one_per_category: bool,
+        step_by_step: bool,
+        only: Iterable[str] | None,
+    ) -> Rules:
+        """A list of stock may name items that the catalogue lacks: they are counted, and passed over."""
+        allowed = None
+        if only is not None:
+            rows, unknown = self.dataset.known_item_rows(several(only))
+            if not len(rows):
+                raise InputError(
+                    f"None of the items to suggest from is in {self.dataset.name}: {tally(unknown)}. "
+                    f"Its ids look like {some(self.dataset.item_ids[:3])}."
+                )
+            if len(unknown):
+                logger.warning(
+                    "Note: items to suggest from that are not in the catalogue: %s.", tally(unknown)
+                )
+            allowed = frozenset(rows.tolist())
+        return Rules(tuple(map(str, several(categories))), one_per_category, step_by_step, allowed)
+
     def suggest(self, seeds: tuple[int, ...], k: int, rules: Rules) -> list[Pick]:
-        self.require("completion")
-        k = whole_number("k", k, least=1)
+        k = self._checked(k, rules)
         if not seeds:
             raise InputError("Name at least one item of the partial bundle.")
-        if rules.one_per_category and not self._dataset.category_names:
-            raise InputError(f"The items of {self._dataset.name} have no categories.")
         if rules.step_by_step:
-            return step_by_step(self.rank, seeds, k, rules, self._dataset)
-        return shortlist(self.rank(seeds), k, rules, self._dataset)
+            return step_by_step(self.rank, seeds, k, rules, self.dataset)
+        return shortlist(self.rank(seeds), k, rules, self.dataset)
+
+    def _checked(self, k: int, rules: Rules) -> int:
+        self.require("completion")
+        if rules.one_per_category and not self.dataset.category_names:
+            raise InputError(f"The items of {self.dataset.name} have no categories.")
+        return whole_number("k", k, least=1)
 
     def complete(
         self,
@@ -117,16 +148,44 @@ class Run:
         categories: Iterable[str] = (),
         one_per_category: bool = False,
         step_by_step: bool = False,
+        only: Iterable[str] | None = None,
     ) -> pd.DataFrame:
         """The k best items to add to a partial bundle: rank, item_id, title, score."""
-        rules = Rules(tuple(map(str, several(categories))), one_per_category, step_by_step)
-        seeds = tuple(self._dataset.item_rows(several(items)).tolist())
-        picks = self.suggest(seeds, k, rules)
+        seeds = tuple(self.dataset.item_rows(several(items)).tolist())
+        picks = self.suggest(seeds, k, self.rules(categories, one_per_category, step_by_step, only))
         return self._pictured(self.table(picks), seeds, [pick.item for pick in picks])
+
+    def complete_many(
+        self,
+        bundles: Table,
+        k: int = 10,
+        categories: Iterable[str] = (),
+        one_per_category: bool = False,
+        step_by_step: bool = False,
+        only: Iterable[str] | None = None,
+    ) -> pd.DataFrame:
+        """The same for each partial bundle in a file or table of bundle_id and item_id."""
+        rules = self.rules(categories, one_per_category, step_by_step, only)
+        k, (ids, seeds) = self._checked(k, rules), read_partial_bundles(bundles, self.dataset)
+        if step_by_step:
+            lists = [self.suggest(tuple(members(seeds, row).tolist()), k, rules) for row in range(len(ids))]
+        else:
+            lists = [shortlist(one, k, rules, self.dataset) for one in rankings(self.model, seeds)]
+        # Nobody reads such a table row by row, so an item that was drawn by lot would pass for a suggestion.
+        kept = [[pick for pick in picks if not pick.by_lot] for picks in lists]
+        if len(short := ids[[len(picks) < k for picks in kept]]):
+            logger.warning(
+                "Note: bundles with fewer than %d suggestions, for want of evidence or of allowed items: %s.",
+                k,
+                tally(short),
+            )
+        table = self.table(list(chain.from_iterable(kept)))
+        table.insert(0, "bundle_id", ids.repeat(list(map(len, kept))))
+        return table
 
     def _pictured(self, table: pd.DataFrame, given: Sequence[int], rows: Iterable[int]) -> pd.DataFrame:
         return PicturedTable.of(
-            table, partial(self._illustrate, self, given, dict(zip(rows, table["rank"], strict=True)))
+            table, partial(self.illustrate, self, given, dict(zip(rows, table["rank"], strict=True)))
         )
 
     def table(self, picks: Sequence[Pick]) -> pd.DataFrame:
@@ -134,8 +193,8 @@ class Run:
         return pd.DataFrame(
             {
                 "rank": np.array([pick.rank for pick in picks], np.int64),
-                "item_id": self._dataset.item_ids[rows],
-                "title": self._dataset.items["title"].array[rows],
+                "item_id": self.dataset.item_ids[rows],
+                "title": self.dataset.items["title"].array[rows],
                 "score": np.array([pick.score for pick in picks], np.float32),
             }
         )
@@ -143,26 +202,26 @@ class Run:
     def recommend(self, user: str, k: int = 10) -> pd.DataFrame:
         """The k best bundles that the user does not have yet: rank, bundle_id, score."""
         users = np.array([self.known_user(user)])
-        top = top_k(self.model, self._dataset.user_bundles[users], k, users)
+        top = top_k(self.model, self.dataset.user_bundles[users], k, users)
         rows = top.items[top.items != NO_ITEM]
         table = pd.DataFrame(
             {
                 "rank": np.arange(1, len(rows) + 1),
-                "bundle_id": self._dataset.bundle_ids[rows],
+                "bundle_id": self.dataset.bundle_ids[rows],
                 "score": top.scores[top.items != NO_ITEM],
             }
         )
-        return self._pictured(table, self._dataset.user_bundles[users].indices.tolist(), rows.tolist())
+        return self._pictured(table, self.dataset.user_bundles[users].indices.tolist(), rows.tolist())
 
     def score_parts(self, user: str, bundles: Iterable[str]) -> pd.DataFrame:
         """A row for each bundle: bundle_id, the parts of its score for this user, and their sum, score."""
         row = self.known_user(user)
         if not isinstance(self.model, ShowsScoreParts):
             raise InputError(f"The scores of {self.title} have no parts.")
-        rows = self._dataset.bundle_rows(several(bundles))
+        rows = self.dataset.bundle_rows(several(bundles))
         parts = {name: part.numpy()[rows] for name, part in self.model.score_parts(row).items()}
         return pd.DataFrame(
-            {"bundle_id": self._dataset.bundle_ids[rows], **parts, "score": sum(parts.values())}
+            {"bundle_id": self.dataset.bundle_ids[rows], **parts, "score": sum(parts.values())}
         )
 
     def top(self, k: int) -> TopK:
@@ -179,15 +238,15 @@ class Run:
         deepest = self._deepest
         if deepest is None or deepest[0] < k:
             top = self._rank_tests(depth := max(k, KEPT_DEPTH))
-            deepest = self._deepest = depth, top, target_ranks(top.items, self._split.test.targets)
+            deepest = self._deepest = depth, top, target_ranks(top.items, self.split.test.targets)
         return deepest[1:]
 
     def _rank_tests(self, k: int) -> TopK:
-        return top_k(self.model, self._split.test.seeds, k, self._split.test.owners)
+        return top_k(self.model, self.split.test.seeds, k, self.split.test.owners)
 
     def predict(self, k: int = 20) -> pd.DataFrame:
         """The top k for every test bundle, or test user: query_id, rank, candidate_id, score."""
-        (owners, candidates), test, top = self._dataset.task_ids(self.task), self._split.test, self.top(k)
+        (owners, candidates), test, top = self.dataset.task_ids(self.task), self.split.test, self.top(k)
         queries, places = np.nonzero(top.items != NO_ITEM)
         return pd.DataFrame(
             {
@@ -227,18 +286,28 @@ class Run:
     def known_users(self) -> NDArray[np.bool_]:
         """For each user, whether this recommender had anything of theirs to learn from."""
         if issubclass(self.model_type, Recommender):
-            return self.model_type.known_users(self._split.view)
-        return np.ones(len(self._dataset.user_ids), bool)
+            return self.model_type.known_users(self.split.view)
+        return np.ones(len(self.dataset.user_ids), bool)
 
     def known_user(self, user: str) -> int:
         self.require("recommendation")
-        row = self._dataset.user_row(user)
+        row = self.dataset.user_row(user)
         if not self.known_users[row]:
             raise InputError(
                 f"{self.title} knows nothing of user {str(user)!r}, who has no bundle in the training part, "
                 "so its list would be random. bundle-popularity serves any user."
             )
         return row
+
+
+class UnrankedRun(Run):
+    """A refit, or a run with new items. It answers questions, but has no test part to be judged on."""
+
+    def _rank_tests(self, k: int) -> TopK:
+        raise InputError(
+            f"{self.name} is for use, not for testing: it has seen the test part, or has items that the test "
+            "part lacks. Choose the run that it was made from."
+        )
 
 
 def several(ids: object) -> Iterable[Any]:

@@ -32,9 +32,9 @@ logger = logging.getLogger(__name__)
 class RunStore:
     """The runs of one task on one version of a dataset under one split."""
 
-    def __init__(self, workspace: Path, task: Task, data_fingerprint: str, split_fingerprint: str) -> None:
+    def __init__(self, home: Path, task: Task, data_fingerprint: str, split_fingerprint: str) -> None:
         self.task = task
-        self.folder = workspace / "runs" / f"{data_fingerprint[:12]}-{split_fingerprint[:12]}"
+        self.folder = home / f"{data_fingerprint[:12]}-{split_fingerprint[:12]}"
         self._reported: set[Path] = set()
 
     def records(self) -> dict[Path, Record]:

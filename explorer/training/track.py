@@ -1,8 +1,8 @@
 """One task on one dataset: its split, its audit and its runs. A run never feeds the other task."""
 
+import hashlib
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -29,7 +29,7 @@ from explorer.training.loop import fit
 from explorer.training.presets import Presets
 from explorer.training.record import PREDICTIONS, Record
 from explorer.training.request import Request
-from explorer.training.run import Illustrate, Run
+from explorer.training.run import Illustrate, Run, UnrankedRun
 from explorer.training.store import RunStore
 
 SplitType = TypeVar("SplitType", Split, PairSplit)
@@ -44,6 +44,7 @@ class Track(Generic[SplitType, AuditType]):
         task: Task,
         make_split: Callable[[Dataset, str, int], SplitType],
         make_audit: Callable[[Dataset, SplitType], AuditType],
+        make_whole: Callable[[Dataset], SplitType],
         *,
         dataset: Dataset,
         features: FeatureStore,
@@ -56,6 +57,7 @@ class Track(Generic[SplitType, AuditType]):
         self.dataset = dataset
         self._make_split: Callable[[], SplitType] = lambda: make_split(dataset, protocol, split_seed)
         self._make_audit: Callable[[], AuditType] = lambda: make_audit(dataset, self.split)
+        self._make_whole: Callable[[], SplitType] = lambda: make_whole(dataset)
         self._features = features
         self.split_seed = split_seed
         self.workspace = workspace
@@ -74,7 +76,20 @@ class Track(Generic[SplitType, AuditType]):
 
     @cached_property
     def store(self) -> RunStore:
-        return RunStore(self.workspace, self.task, self._features.fingerprint, self.split.fingerprint)
+        return RunStore(
+            self.workspace / "runs", self.task, self._features.fingerprint, self.split.fingerprint
+        )
+
+    @cached_property
+    def whole(self) -> SplitType:
+        """All the data as a training part, for refits."""
+        return self._make_whole()
+
+    @cached_property
+    def refit_store(self) -> RunStore:
+        """Apart from `store`, so that nothing that ranks runs can come upon a refit."""
+        both = hashlib.sha256((self.split.fingerprint + self.whole.fingerprint).encode()).hexdigest()
+        return RunStore(self.workspace / "refits", self.task, self._features.fingerprint, both)
 
     @property
     def protocol(self) -> str:
@@ -90,6 +105,14 @@ class Track(Generic[SplitType, AuditType]):
         """Why models cannot be trained, or cannot be ranked, if so."""
         return self.split.shortfall or self.audit.unrankable
 
+    def present(self) -> Self:
+        """Refuses a task that the data has nothing for."""
+        if self.task not in self.dataset.tasks:
+            raise InputError(
+                f"Recommending needs user-bundle pairs, which {self.dataset.name} does not have."
+            )
+        return self
+
     def usable(self) -> Self:
         """Refuses a split that is too small to train on."""
         if self.split.shortfall:
@@ -103,7 +126,10 @@ class Track(Generic[SplitType, AuditType]):
 
     def runs(self) -> list[Run]:
         """The runs of this data and split: the user's own, then by model, the plainest first."""
-        runs: list[Run] = [self._open(folder, record) for folder, record in self.store.records().items()]
+        runs: list[Run] = [
+            self._open(ListedRun if record.model == PREDICTIONS else Run, folder, record, self.split)
+            for folder, record in self.store.records().items()
+        ]
         order = list(MODELS)
         return sorted(
             [*self.own_models.values(), *runs],
@@ -116,9 +142,11 @@ class Track(Generic[SplitType, AuditType]):
             ),
         )
 
-    def _open(self, folder: Path, record: Record) -> Run:
-        kind = ListedRun if record.model == PREDICTIONS else Run
-        run = kind(folder, record, self.task, self.dataset, self.split, self.illustrate)
+    def refits(self) -> list[Run]:
+        return [self._open(UnrankedRun, *found, self.whole) for found in self.refit_store.records().items()]
+
+    def _open(self, kind: type[Run], folder: Path, record: Record, split: SplitType) -> Run:
+        run = kind(folder, record, self.task, self.dataset, split, self.illustrate)
         return self._opened.setdefault((folder, record.created), run)
 
     @cached_property
@@ -160,7 +188,7 @@ class Track(Generic[SplitType, AuditType]):
         return len(model_type(request.model).candidates(request.config, self.split.view)) > 1
 
     def view(self, features: Mapping[Modality, Features]) -> TrainingView:
-        return replace(self.split.view, titles=self.dataset.titles, features=features)
+        return self.split.view.describing(self.dataset, features)
 
     def train(
         self,

@@ -2,12 +2,15 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import torch
+from torch import Tensor
 
-from explorer.data.dataset import Modality, Task
+from explorer.data.dataset import Dataset, Modality, Task
 from explorer.data.features import Features, FeatureStore
+from explorer.data.readers.requests import Table, with_new_items
 from explorer.errors import InputError, whole_number
 from explorer.models import MODELS, configure, model_type
 from explorer.models.base import Config, Model
@@ -15,7 +18,8 @@ from explorer.models.experiments import Settings
 from explorer.progress import Progress, terminal_bar
 from explorer.training.presets import preset_name
 from explorer.training.request import LABELS, Request
-from explorer.training.run import Run
+from explorer.training.run import Run, UnrankedRun
+from explorer.training.serving import extended, refit_name, require_new_items, store_refit, stored_refit
 from explorer.training.track import AnyTrack
 
 if TYPE_CHECKING:
@@ -93,6 +97,33 @@ class Trainer:
             else None
         )
 
+    def refit(self, run: Run, progress: Progress) -> Run:
+        track = self._tracks[run.task]
+        if run.is_own or isinstance(run, UnrankedRun):
+            raise InputError(
+                f"{run.name} cannot be refitted. Choose a run that was trained and evaluated here."
+            )
+        if stored := stored_refit(track, run):
+            return stored
+        if taken := next((one for one in self._stored() if one.name == refit_name(run)), None):
+            raise InputError(
+                f"A run called {taken.name!r} exists, trained otherwise. Delete {taken.folder} first."
+            )
+        store_refit(track, run, self.embed(run.model.config.encoders(), progress), self._device, progress)
+        return self.refit(run, progress)
+
+    def with_new_items(self, run: Run, items: Table, progress: Progress) -> Run:
+        require_new_items(run)
+        dataset, encoders = with_new_items(run.dataset, items), run.model.config.encoders()
+
+        def encode(few: Dataset, modality: Modality) -> Tensor | None:
+            store = FeatureStore(replace(few, ready_features={}), self._tracks[run.task].workspace)
+            if modality not in store.modalities:
+                return None
+            return store.get(modality, encoders[modality], self._device, progress).vectors
+
+        return extended(run, dataset, self.embed(encoders, progress), encode)
+
     def search(
         self, request: Request, trials: int, name: str, storage: str | None, progress: Progress = terminal_bar
     ) -> "Tuning":
@@ -161,4 +192,8 @@ class Trainer:
         return kind.lacks(config, self._features.modalities, self._tracks[kind.task].split.view)
 
     def _stored(self) -> list[Run]:
-        return [run for task in self._dataset.tasks for run in self._tracks[task].runs()]
+        return [
+            run
+            for task in self._dataset.tasks
+            for run in self._tracks[task].runs() + self._tracks[task].refits()
+        ]

@@ -19,7 +19,7 @@ def item_table(ids: pd.Index, known: pd.DataFrame | None = None) -> pd.DataFrame
     )
 
 
-def one_row_per_item(items: pd.DataFrame, path: Path) -> pd.DataFrame:
+def one_row_per_item(items: pd.DataFrame, path: Path | str) -> pd.DataFrame:
     """Index by item id. Exact repeats merge; rows that disagree are refused."""
     items = items.drop_duplicates()
     for row, item_id in items["item_id"][items["item_id"].duplicated()].items():

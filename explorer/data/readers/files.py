@@ -43,11 +43,17 @@ def read_json_object(path: Path) -> dict[str, Any]:
 def read_table(
     path: Path, ids: Mapping[str, str], optional: Mapping[str, str] | None = None, encoding: str = "utf-8"
 ) -> pd.DataFrame:
+    return parse_table(read_text(path, encoding), path, ids, optional)
+
+
+def parse_table(
+    text: str, path: Path | str, ids: Mapping[str, str], optional: Mapping[str, str] | None = None
+) -> pd.DataFrame:
     """A table of text, indexed by row number in the file.
 
     `ids` and `optional` map our name for a column to the file's. Every row must fill the `ids` columns.
     """
-    lines = read_text(path, encoding).split("\n")
+    lines = text.split("\n")
     start, delimiter = _find_header(path, lines[:TITLE_ROWS], list(ids.values()))
     try:
         cells = pd.read_csv(
@@ -90,7 +96,7 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
-def _find_header(path: Path, lines: list[str], wanted: list[str]) -> tuple[int, str]:
+def _find_header(path: Path | str, lines: list[str], wanted: list[str]) -> tuple[int, str]:
     """The line that names the wanted columns, and the delimiter under which it does."""
     keys = set(map(column_key, wanted))
     for number, line in enumerate(lines):
@@ -103,5 +109,5 @@ def _find_header(path: Path, lines: list[str], wanted: list[str]) -> tuple[int, 
         raise InputError(f"{path} is empty. It needs the columns {some(wanted)}.")
     raise InputError(
         f"{path} needs a header with the columns {some(wanted)}, but starts with {first[:120]!r}. "
-        "A dataset.toml can name other columns."
+        "For a dataset's own files, a dataset.toml can name other columns."
     )
