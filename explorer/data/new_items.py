@@ -78,7 +78,7 @@ def _encode_alike(dataset: Dataset, known: int, kind: Modality, features: Featur
 def _as_once_read(
     dataset: Dataset, probes: Rows, kind: Modality, features: Features, encode: Encode
 ) -> pd.DataFrame | None:
-    """The items, cut to what makes the default encoder reproduce the ready-made features, if anything does."""
+    """The items, cut so that the default encoder reproduces the ready-made features; None if it cannot."""
     items, centre = dataset.items, normalize(features.vectors).mean(0)
     readings = [items] if kind == "image" else [items, items.assign(category="", description="")]
     if len(probes) and len(centre) == DEFAULT_WIDTHS[kind]:
