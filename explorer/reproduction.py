@@ -11,6 +11,7 @@ from explorer.insight.result_table import ResultTable
 from explorer.insight.variants import Variant, ablation_label
 from explorer.models import model_type
 from explorer.models.base import EpochConfig
+from explorer.models.blending import BlendingConfig
 from explorer.models.experiments import Settings
 from explorer.progress import Progress, terminal_bar
 from explorer.study import Study
@@ -18,7 +19,7 @@ from explorer.training.record import settings_text
 
 
 class Reproduction:
-    """Each model that trains in epochs gets the same number of tuning trials, and then each seed.
+    """Each model that is trained by gradient gets the same number of tuning trials, and then each seed.
 
     The others have no randomness, and choose among their own few settings on validation.
     """
@@ -107,7 +108,7 @@ class Reproduction:
         """The settings that the model is reported with."""
         given = self._given[model]
         request = self._study.trainer.request(model, 0, None, given)
-        if not (self._trials and _has_epochs(model) and request.open_space) or "preset" in given:
+        if not (self._trials and _is_trained(model) and request.open_space) or "preset" in given:
             return given
         tuning = self._study.tune(
             model, self._trials, storage=self._storage, progress=self._progress, **given
@@ -125,7 +126,7 @@ class Reproduction:
         return {"preset": self.track.keep_preset(model, "settled", chosen)}
 
     def _entry(self, model: str, settings: Settings) -> Entry:
-        seeds = range(self._seeds if _has_epochs(model) else 1)
+        seeds = range(self._seeds if _is_trained(model) else 1)
         requests = (self._study.trainer.request(model, seed, None, settings) for seed in seeds)
         return Entry([self._study.trainer.fulfil(request, self._progress) for request in requests])
 
@@ -144,5 +145,5 @@ def usual_models(study: Study, task: Task) -> list[str]:
     return [model for model in study.models(task) if not model_type(model).is_slow]
 
 
-def _has_epochs(model: str) -> bool:
-    return issubclass(model_type(model).config_type, EpochConfig)
+def _is_trained(model: str) -> bool:
+    return issubclass(model_type(model).config_type, EpochConfig | BlendingConfig)

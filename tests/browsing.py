@@ -88,7 +88,7 @@ def sample(browser, tmp_path_factory):
     with serving(workspace) as url:
         with visiting(browser, url) as page:
             expect(page.get_by_text("Training the models")).to_be_visible()
-            expect(page.locator(".shelves section")).to_have_count(7, timeout=300_000)
+            expect(page.locator(".shelves section")).to_have_count(8, timeout=300_000)
             expect(page.get_by_role("button", name="Cancel training")).to_have_count(0, timeout=300_000)
         yield url, Study(SAMPLE, workspace=workspace)
 

@@ -103,7 +103,7 @@ def test_each_task_has_its_own_leaderboard(on_trained, trained):
     assert ("ramen" in completion, "bunca" in completion) == (True, False)
     assert ("ramen" in recommendation, "bunca" in recommendation) == (False, True)
     board = trained.leaderboard()
-    assert board["task"].tolist() == ["completion"] * 13 + ["recommendation"] * 9
+    assert board["task"].tolist() == ["completion"] * 15 + ["recommendation"] * 10
     assert all(rows["recall@20"].is_monotonic_decreasing for _, rows in board.groupby("task"))
 
 

@@ -78,7 +78,8 @@ def page() -> None:
         "part comes from user-bundle pairs, UP (user preference) from the items that users took, BC (bundle "
         "construction) from the items that bundles hold, and UP × BC from one of these against the other. "
         "Their sizes owe much to the setting beta: at 0.9, BC counts 81 times as much as UP before anything "
-        "is learned. A faded bundle was drawn by lot.",
+        "is learned. Bundle Blend's parts are what each signal adds or takes, against the average bundle on "
+        "this user's shortlist. A faded bundle was drawn by lot.",
         "quiet",
     )
     if not track.audit.unrankable:

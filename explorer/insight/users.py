@@ -10,6 +10,7 @@ from explorer.data.pair_split import PairSplit
 from explorer.data.sparse import members, sizes
 from explorer.evaluation.ranking import Pick, Ranking
 from explorer.insight.cases import telling_query
+from explorer.models.blending import NOT_SHORTLISTED
 from explorer.models.capabilities import ShowsScoreParts
 from explorer.training.run import Run
 
@@ -50,6 +51,8 @@ def recommend_case(run: Run, case: UserCase, k: int, live: bool = False) -> Reco
     offers = ranking.best(k)
     splits = issubclass(run.model_type, ShowsScoreParts)
     parts = cast(ShowsScoreParts, run.model).score_parts(case.user) if splits else {}
+    if NOT_SHORTLISTED in parts and not parts[NOT_SHORTLISTED][[offer.item for offer in offers]].any():
+        del parts[NOT_SHORTLISTED]
     return Recommendation(
         ranking, offers, [{name: float(part[offer.item]) for name, part in parts.items()} for offer in offers]
     )
