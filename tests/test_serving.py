@@ -67,7 +67,7 @@ def test_a_file_of_bundles_gets_what_each_would_get_alone(trained, tmp_path, wis
     table = run.complete_many(file, 3, **wishes)
     assert table["bundle_id"].unique().tolist() == ["007", "b", "c"]
     for name, rows in pd.read_csv(file, dtype=str).groupby("bundle_id"):
-        many = table.query("bundle_id == @name").drop(columns="bundle_id").reset_index(drop=True)
+        many = table[table["bundle_id"] == name].drop(columns="bundle_id").reset_index(drop=True)
         assert_frame_equal(many, pd.DataFrame(run.complete(rows["item_id"], 3, **wishes)), atol=1e-4)
 
 
