@@ -16,7 +16,7 @@ def test_complete_shows_what_python_returns_and_frames_the_hits(browser, sample)
     url, study = sample
     with visiting(browser, url) as page:
         expect(page.get_by_text("synthetic data")).to_be_visible()
-        expect(page.locator(".shelves img")).to_have_count(70)
+        expect(page.locator(".shelves img")).to_have_count(80)
         seeds, hidden = (shown_ids(page.locator(".panels section").nth(at)) for at in (0, 1))
         row = page.locator(".shelves section").first
         expected = study.run("ramen").complete(seeds)["item_id"].tolist()
@@ -29,11 +29,11 @@ def test_complete_shows_what_python_returns_and_frames_the_hits(browser, sample)
         expect(page.locator(".panels .hidden")).to_have_count(len(hidden))
         page.get_by_role("button", name="Models").click()
         page.get_by_role("combobox", name="Shown").press("Backspace")
-        expect(page.locator(".shelves section")).to_have_count(6)
+        expect(page.locator(".shelves section")).to_have_count(7)
         go(page, "Influence")
         expect(page.get_by_text("Across the catalogue")).to_be_visible()
         go(page, "Complete")
-        expect(page.locator(".shelves section")).to_have_count(6)
+        expect(page.locator(".shelves section")).to_have_count(7)
 
 
 def test_a_bundle_is_built_from_the_search_and_follows_to_the_other_pages(browser, sample):
@@ -74,7 +74,7 @@ def test_recommend_shows_what_python_returns_with_parts_that_add_up(browser, sam
     run, dataset = study.run("bunca"), study.dataset
     with visiting(browser, url) as page:
         go(page, "Recommend")
-        expect(page.locator(".shelves .collage")).to_have_count(6 * 5)
+        expect(page.locator(".shelves .collage")).to_have_count(7 * 5)
         user = page.get_by_label("User id").input_value()
         row = page.locator(".shelves section").first
         assert shown_ids(row) == run.predict(5).query("query_id == @user")["candidate_id"].tolist()

@@ -48,16 +48,20 @@ def test_a_recommenders_refit_knows_the_held_out_pairs(shop, model):
 
 
 def test_complete_uses_blend_and_then_its_refit(shop, capsys):
-    def used():
-        assert main(["complete", str(shop), "i3"]) == 0
-        return capsys.readouterr().err.split("Using ")[1].split(",")[0]
+    def used(*choice):
+        assert main(["complete", str(shop), "i3", *choice]) == 0
+        return capsys.readouterr().out.split("Suggested by ")[1].split(":")[0].lower()
 
     Study(shop).train("itemknn")
     assert used() == "itemknn"
     Study(shop).train("blend")
     assert used() == "blend"
     assert main(["refit", str(shop)]) == 0
-    assert used() == "blend-refit"
+    assert (used(), used("--model", "blend"), used("--run", "blend")) == (
+        "blend-refit",
+        "blend-refit",
+        "blend",
+    )
 
 
 @pytest.mark.parametrize("wishes", [{}, {"step_by_step": True}, {"only": ["i1", "i2", "i44", "i85", "i86"]}])
@@ -140,3 +144,22 @@ def test_an_unknown_item_in_a_file_is_named_with_its_row(trained, tmp_path):
     (file := tmp_path / "carts.csv").write_text(CARTS + "c,nope\n")
     with pytest.raises(InputError, match=r"row 7: .* no item 'nope'"):
         trained.run("blend").complete_many(file)
+
+
+def test_a_new_item_may_have_a_title_where_the_catalogue_has_none(shop_copy):
+    (shop_copy / "items.csv").unlink()
+    study = Study(shop_copy)
+    run = study.with_new_items(study.train("blend", use_text=False), NEW)
+    assert sorted(run.complete(["i3"], only=NEW)["item_id"]) == ["n0", "n2"]
+
+
+def test_what_is_guessed_or_not_read_of_a_new_item_is_said(trained, caplog):
+    trained.with_new_items("blend", NEW.assign(photo="coat.jpg"))
+    assert "not read: 'photo'" in caplog.text
+    assert "guessed from similar items, in 'category'" in caplog.text
+
+
+def test_blend_refuses_to_learn_from_a_handful_of_bundles(write):
+    bundles = "".join(f"{n},a{n}\n{n},b{n}\n" for n in range(12))
+    with pytest.raises(InputError, match=r"20 training bundles.*itemknn"):
+        Study(write(bundles="bundle_id,item_id\n" + bundles)).train("blend")

@@ -2,6 +2,8 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +11,6 @@ import pandas as pd
 from explorer.cli.outputs import NO_RUNS, Result, spare_the_dataset
 from explorer.cli.text import paragraph, table_text
 from explorer.data.dataset import QUERIES, Task
-from explorer.data.readers.requests import read_item_ids
 from explorer.data.sparse import members, sizes
 from explorer.errors import InputError
 from explorer.insight.variants import without_experiments
@@ -27,13 +28,12 @@ def complete(study: Study, options: Namespace) -> Result:
         raise InputError(
             f"{options.output} is read by this command, and is not replaced. Name another place."
         )
-    only = options.only and read_item_ids(options.only)
     if not options.new_items:
         study.dataset.item_rows(options.items)  # a mistyped id is named even before there is a run
-    run = _named_run(study, options) or _for_use(study, _usual_completer(study))
+    run = _for_use(study, options, _usual_completer)
     if options.new_items:
         run = study.with_new_items(run, options.new_items)
-    wishes = options.category, options.one_per_category, options.step_by_step, only
+    wishes = options.category, options.one_per_category, options.step_by_step, options.only
     if options.bundles:
         table, remark = run.complete_many(options.bundles, options.k, *wishes), ""
     else:
@@ -44,6 +44,8 @@ def complete(study: Study, options: Namespace) -> Result:
             remark = f"From rank {drawn[0]} on, {run.title} has no evidence: those items were drawn by lot."
         elif rules.step_by_step and len(picks) < options.k:
             remark = f"{run.title} has no evidence for any further item that may be added."
+        elif not picks:
+            remark = "No item passes the filters, apart from any that the bundle holds already."
     if options.output:
         _write(study, table, options.output)
         result: object = {"run": run.name, "rows": len(table), "output": str(options.output)}
@@ -56,7 +58,7 @@ def complete(study: Study, options: Namespace) -> Result:
 def recommend(study: Study, options: Namespace) -> Result:
     dataset, track = study.dataset, study.recommendation.present()
     user = dataset.user_row(options.user)
-    run = _named_run(study, options) or _for_use(study, _best(study, "recommendation", user))
+    run = _for_use(study, options, partial(_best, task="recommendation", user=user))
     table = run.recommend(options.user, options.k)
     names = dataset.items["title"].where(dataset.items["title"] != "", dataset.item_ids.to_series()).array
     held = [names[members(dataset.bundle_items, row)] for row in dataset.bundle_rows(table["bundle_id"])]
@@ -104,6 +106,8 @@ def _label(study: Study, run: Run) -> str:
 
 
 def _write(study: Study, table: pd.DataFrame, output: Path) -> None:
+    if output.suffix.lower() not in (".csv", ".txt", ""):
+        raise InputError(f"The output is CSV text, so it cannot be called {output.name}. End it in .csv.")
     spare_the_dataset(study, output, unless_it_starts=",".join(table.columns))
     write_text(csv_text(table), output)
 
@@ -131,10 +135,13 @@ def _best(study: Study, task: Task, user: int | None = None) -> tuple[Run, str]:
     return max(able, key=lambda run: merit(run.record.valid)), f"the best {task} run on validation{among}"
 
 
-def _for_use(study: Study, chosen: tuple[Run, str]) -> Run:
-    run, reason = chosen
-    refitted = stored_refit(study.track(run.task), run)
-    return _announced((refitted, f"the refit of {reason}") if refitted else chosen)
+def _for_use(study: Study, options: Namespace, choose: Callable[[Study], tuple[Run, str]]) -> Run:
+    """`--run` is taken at its word. Any other choice gives way to its refit."""
+    named = _named_run(study, options)
+    run, reason = (named, named.name) if named else choose(study)
+    if not options.run and (refitted := stored_refit(study.track(run.task), run)):
+        return _announced((refitted, f"the refit of {reason}"))
+    return named or _announced((run, reason))
 
 
 def _announced(chosen: tuple[Run, str]) -> Run:

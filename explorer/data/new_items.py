@@ -17,7 +17,7 @@ from explorer.data.encoders import DEFAULT_WIDTHS
 from explorer.data.features import Features
 from explorer.data.sparse import Rows
 from explorer.data.words import word_tfidf
-from explorer.errors import tally
+from explorer.errors import some, tally
 
 Encode: TypeAlias = Callable[[Dataset, Modality], Tensor | None]
 """[items, width] for a dataset's items, with zeros where one lacks the input. None if all do."""
@@ -59,7 +59,10 @@ def describe_new_items(
     attributes = dataset.attributes.to_numpy(copy=True)
     for place, column in np.argwhere(attributes[known:] == ""):
         attributes[known + place, column] = mode(attributes[lenders[place], column].tolist() or [""])
-    return completed, pd.DataFrame(attributes, dataset.item_ids, dataset.attributes.columns)
+    table = pd.DataFrame(attributes, dataset.item_ids, dataset.attributes.columns)
+    if len(guessed := table.columns[(table[known:] != dataset.attributes[known:]).any()]):
+        logger.warning("Note: blanks of new items are guessed from similar items, in %s.", some(guessed, 20))
+    return completed, table
 
 
 def _encode_alike(dataset: Dataset, known: int, kind: Modality, features: Features, encode: Encode) -> Tensor:

@@ -22,6 +22,7 @@ from explorer.models.completer import Completer
 from explorer.models.item_signals import ItemSignals
 from explorer.models.sparse_products import pack
 
+LEAST_BUNDLES = 20
 MOST_ATTRIBUTES = 8
 CUTS_PER_BUNDLE = 3
 SCORES_IN_TRAINING, LEAST_QUERIES = 100_000_000, 2000
@@ -42,23 +43,26 @@ class Blend(Blender[BlendConfig], Completer[BlendConfig]):
 
     @classmethod
     def lacks(cls, config: BlendConfig, modalities: Sequence[Modality], view: TrainingView) -> str | None:
-        return None if (sizes(view.bundles) > 1).any() else "a training bundle of two or more items"
+        is_enough = (sizes(view.bundles) > 1).sum() >= LEAST_BUNDLES
+        return None if is_enough else f"{LEAST_BUNDLES} training bundles of two or more items"
 
     def prepare(self, view: TrainingView) -> None:
         table = view.attributes[self.facts.setdefault("attributes", _telling_columns(view.attributes))]
         codes = [pd.factorize(values.replace("", None))[0] + 1 for _, values in table.items()]
         labels = list(map(" ".join, table.to_numpy())) if codes else [""] * view.items
         titles = view.titles or [""] * view.items
+        tables = {"history": view.history, "words": word_tfidf(titles), "labels": word_tfidf(labels)}
         self.catalogue = {
             **pack("bundles", view.bundles),
-            **pack("history", view.history),
-            **pack("words", word_tfidf(titles)),
             **pack("letters", letter_tfidf(titles)),
-            **pack("labels", word_tfidf(labels)),
             "attributes": torch.tensor(np.reshape(codes, (-1, view.items)), dtype=torch.int64),
             # Twins repeat one decision, so a family shares one vote.
             "votes": 1 / torch.tensor(np.bincount(view.families)[view.families]),
         }
+        # What was empty in training has no weight, whatever a refit or a new item brings.
+        empty = self.facts.setdefault("empty", [name for name, one in tables.items() if not one.nnz])
+        for name, one in tables.items():
+            self.catalogue |= pack(name, incidence([], [], one.shape) if name in empty else one)
         for kind, features in view.features.items():
             vectors, spreads = features.whitened
             self.catalogue |= {

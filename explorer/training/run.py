@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from explorer.data.dataset import Dataset, Task
 from explorer.data.pair_split import PairSplit
-from explorer.data.readers.requests import Table, read_partial_bundles
+from explorer.data.readers.requests import Table, read_item_ids, read_partial_bundles
 from explorer.data.sparse import members, one_basket
 from explorer.data.split import Split
 from explorer.errors import InputError, some, tally, whole_number
@@ -109,15 +109,16 @@ class Run:
         categories: Iterable[str],
         one_per_category: bool,
         step_by_step: bool,
-        only: Iterable[str] | None,
+        only: Iterable[str] | Table | None,
     ) -> Rules:
         """A list of stock may name items that the catalogue lacks: they are counted, and passed over."""
         allowed = None
         if only is not None:
-            rows, unknown = self.dataset.known_item_rows(several(only))
+            ids = read_item_ids(only) if isinstance(only, Table) else several(only)
+            rows, unknown = self.dataset.known_item_rows(ids)
             if not len(rows):
                 raise InputError(
-                    f"None of the items to suggest from is in {self.dataset.name}: {tally(unknown)}. "
+                    f"None of the items to suggest from is in {self.dataset.name}. "
                     f"Its ids look like {some(self.dataset.item_ids[:3])}."
                 )
             if len(unknown):
@@ -148,7 +149,7 @@ class Run:
         categories: Iterable[str] = (),
         one_per_category: bool = False,
         step_by_step: bool = False,
-        only: Iterable[str] | None = None,
+        only: Iterable[str] | Table | None = None,
     ) -> pd.DataFrame:
         """The k best items to add to a partial bundle: rank, item_id, title, score."""
         seeds = tuple(self.dataset.item_rows(several(items)).tolist())
@@ -162,7 +163,7 @@ class Run:
         categories: Iterable[str] = (),
         one_per_category: bool = False,
         step_by_step: bool = False,
-        only: Iterable[str] | None = None,
+        only: Iterable[str] | Table | None = None,
     ) -> pd.DataFrame:
         """The same for each partial bundle in a file or table of bundle_id and item_id."""
         rules = self.rules(categories, one_per_category, step_by_step, only)

@@ -178,6 +178,8 @@ class Trainer:
             raise InputError(f"{request.model} needs an extra: pip install 'bundle-explorer[{extra}]'.")
         if absent := request.ablated_modalities - set(self._features.modalities):
             raise InputError(f"{self._dataset.name} has no {min(absent)} features to take away.")
+        if request.task in self._dataset.tasks:
+            self._tracks[request.task].usable()
         if lacking := self._lacks(request.model, request.config):
             if request.model in self.models(self._dataset.tasks):
                 raise InputError(f"With these settings, {request.model} lacks {lacking}.")
@@ -185,7 +187,6 @@ class Trainer:
                 f"{request.model} needs {lacking}, which {self._dataset.name} does not have. "
                 f"Models that work there: {', '.join(self.models(self._dataset.tasks))}."
             )
-        self._tracks[request.task].usable()
 
     def _lacks(self, model: str, config: Config) -> str | None:
         kind = model_type(model)

@@ -1,5 +1,6 @@
 """Tables that come with a question, not with the dataset: partial bundles, a list of stock, new items."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -15,6 +16,8 @@ from explorer.errors import InputError, some
 
 Table: TypeAlias = str | Path | pd.DataFrame
 """A CSV file, or the same columns in memory."""
+
+logger = logging.getLogger(__name__)
 
 
 def read_partial_bundles(source: Table, dataset: Dataset) -> tuple[pd.Index, Matrix]:
@@ -40,6 +43,12 @@ def with_new_items(dataset: Dataset, source: Table) -> Dataset:
     table = table.rename(columns={column_key(str(column)): column for column in dataset.items})
     for row, item_id in table["item_id"][table["item_id"].isin(dataset.item_ids)].items():
         raise InputError(f"{name}, row {row}: {dataset.name} has an item {item_id!r} already.")
+    if len(unread := table.columns.difference(["item_id", *dataset.items])):
+        logger.warning(
+            "Note: columns of new items that are not read: %s. The catalogue has %s.",
+            some(unread),
+            some(dataset.items.columns, 20),
+        )
     lines = table.index.to_series().groupby(table["item_id"]).first()
     added = one_row_per_item(table, name)
     added = item_table(added.index, added).reindex(columns=dataset.items.columns, fill_value="")
