@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run reproduce lab test setup lint
+.PHONY: run reproduce bench lab test setup lint
 
 # make run DATA=path/to/dataset opens your own data.
 run: setup
@@ -12,6 +12,10 @@ reproduce: setup
 	$(if $(DATA),,$(error Name a dataset: make reproduce DATA=path/to/dataset))
 	$(BIN)/bundle-explorer reproduce "$(DATA)" --protocol published $(ARGS)
 	$(BIN)/bundle-explorer reproduce "$(DATA)" --protocol strict $(ARGS)
+
+# make bench REAL=path/to/datasets adds the rows on the public datasets. ARGS="queries pages" picks groups.
+bench: setup
+	$(BIN)/python -m benchmarks $(if $(REAL),--real "$(REAL)") $(ARGS)
 
 lab: setup
 	$(BIN)/jupyter lab notebooks

@@ -1,12 +1,6 @@
 """Fixtures and steps for the dashboard's tests: a real browser, and a real server on the loopback address."""
 
-import os
 import re
-import shutil
-import socket
-import subprocess
-import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urljoin
@@ -14,10 +8,10 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.server import CHROMIUM, CHROMIUM_FLAGS, serving
 from explorer import Study
 from explorer.places import SAMPLE
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 # An exception that the next click clears must fail a test too.
 WATCH_FOR_EXCEPTIONS = """new MutationObserver(() => {
   for (const shown of document.querySelectorAll("[data-testid=stException]")) fault(shown.textContent)
@@ -30,27 +24,7 @@ def browser():
     if not CHROMIUM:
         pytest.skip("needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
-
-
-@contextmanager
-def serving(workspace, *data):
-    """`bundle-explorer app`, started outside the checkout."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "explorer", "app", *map(str, data), f"--port={port}"]
-    workspace.mkdir(exist_ok=True)
-    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true", "EXPLORER_WORKSPACE": str(workspace)}
-    with subprocess.Popen(command, cwd=workspace, env=environment) as server:
-        try:
-            for _ in range(600):
-                with socket.socket() as knock:
-                    if knock.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
-                        break
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.kill()
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
 
 
 def is_error(message):

@@ -9,7 +9,7 @@ from torch.testing import assert_close
 
 from explorer.data.features import Features
 from explorer.data.view import TrainingView
-from explorer.models import MODELS, configure, edge_scores
+from explorer.models import MODELS, arrows, configure
 from explorer.models.base import Shape
 from explorer.models.baskets import Baskets
 from explorer.models.layers import FEATURE_LENGTH
@@ -36,7 +36,7 @@ HISTORY = dense([[0, 3, 5], [0, 3, 5, 6, 7], [1, 2, 6], [1, 2, 4, 6], [5, 0, 7]]
 
 @pytest.fixture(autouse=True)
 def several_edge_blocks(monkeypatch):
-    monkeypatch.setattr(edge_scores, "CPU_BLOCK", 5)
+    monkeypatch.setattr(arrows, "CPU_BLOCK", 5)
 
 
 def build(name, widths, **settings):

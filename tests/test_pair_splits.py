@@ -8,8 +8,9 @@ from test_splits import apart, table
 
 from explorer import InputError, Study
 from explorer.cli import main
-from explorer.data import sparse
-from explorer.data.sparse import cooccurrence_graph, entries, incidence, members
+from explorer.data import cooccurrence
+from explorer.data.cooccurrence import cooccurrence_graph
+from explorer.data.sparse import entries, incidence, members
 
 BUNDLES = apart(40)
 CHOICES = {f"u{user}": [f"b{(user + 3 * step) % 40}" for step in range(10)] for user in range(30)}
@@ -149,7 +150,7 @@ def test_data_without_user_bundles_cannot_recommend(write, capsys):
 
 
 def test_a_graph_whose_counts_all_tie_does_not_grow_huge(monkeypatch):
-    monkeypatch.setattr(sparse, "HUGE_EDGES", 1000)
+    monkeypatch.setattr(cooccurrence, "HUGE_EDGES", 1000)
     everyone = incidence(np.zeros(200), np.arange(200), (1, 200))
     graph, count = cooccurrence_graph(everyone, None, budget=100)
     assert (graph.nnz, count) == (0, 2)

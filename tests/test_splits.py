@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from explorer import InputError, Study
-from explorer.data import sparse
-from explorer.data.sparse import cooccurrence_graph, incidence, members, sizes
+from explorer.data import cooccurrence, sparse
+from explorer.data.cooccurrence import cooccurrence_graph
+from explorer.data.histories import containing
+from explorer.data.sparse import incidence, members, sizes
 from explorer.data.twins import similar_pairs
 
 
@@ -139,12 +141,22 @@ def test_too_few_bundles_can_be_inspected_but_not_trained(write):
 @pytest.mark.parametrize("min_count", [None, 1, 7])
 def test_the_graph_is_the_thresholded_cooccurrence_whatever_the_block_size(min_count, monkeypatch):
     monkeypatch.setattr(sparse, "PRODUCTS_PER_BLOCK", 3000)
-    dense = np.random.default_rng(0).random((300, 120)) < 0.12
+    monkeypatch.setattr(cooccurrence, "LEAST_BAND", 1)
+    dense = np.random.default_rng(0).random((300, 120)) < np.tile([0.3, 0.12, 0.1, 0.01], 30)
     counts = dense.T.astype(int) @ dense
     np.fill_diagonal(counts, 0)
     graph, threshold = cooccurrence_graph(incidence(*dense.nonzero(), dense.shape), min_count)
     assert np.array_equal(graph.toarray(), counts >= threshold)
     nearest = min(
-        range(1, 12), key=lambda one: abs(np.log((counts >= one).sum() / 120 / sparse.EDGES_PER_ITEM))
+        range(1, 25), key=lambda one: abs(np.log((counts >= one).sum() / 120 / cooccurrence.EDGES_PER_ITEM))
     )
     assert threshold == (min_count or nearest)
+
+
+def test_the_histories_that_hold_a_whole_bundle_are_all_found(monkeypatch):
+    monkeypatch.setattr(sparse, "PRODUCTS_PER_BLOCK", 200)
+    random = np.random.default_rng(0)
+    history, bundles = random.random((80, 20)) < 0.5, random.random((60, 20)) < 0.15
+    found = containing(*(incidence(*one.nonzero(), one.shape) for one in (history, bundles)))
+    expected = (history.astype(int) @ bundles.T == bundles.sum(1)) & bundles.any(1)
+    assert np.array_equal(found.toarray(), expected) and not bundles.any(1).all()

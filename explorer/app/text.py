@@ -67,7 +67,7 @@ def recall_note(run: Run) -> str:
 def rank_text(ranking: Ranking, pick: Pick | None, k: int) -> str:
     """A place that was drawn by lot is told only where it is on show, in the top k."""
     if pick is None:
-        return f"beyond {len(ranking.items)}, unknown"
+        return f"beyond {ranking.count}, unknown"
     return "no evidence" if pick.by_lot and pick.rank > k else f"{pick.rank:,}"
 
 

@@ -62,6 +62,6 @@ def _checked(path: Path, vectors: object, rows: int) -> Tensor:
     if len(vectors) != rows:
         raise InputError(f"{path} has {len(vectors):,} rows of features for {rows:,} items.")
     vectors = vectors.detach().flatten(1).float()
-    if not (finite := vectors.isfinite().all(1)).all():
+    if not (finite := vectors.sum(1).isfinite()).all():
         raise InputError(f"{path} has NaN or infinite values, first in row {int(finite.int().argmin())}.")
     return vectors

@@ -33,13 +33,14 @@ class Features:
 
     @cached_property
     def present(self) -> Tensor:
-        return self.vectors.any(1)
+        return self.vectors.norm(torch.inf, dim=1) > 0
 
     @cached_property
     def centred(self) -> Tensor:
         """Unit vectors about the catalogue's mean. Raw, an encoder's vectors all point much the same way."""
         vectors, present = normalize(self.vectors), self.present[:, None]
-        return normalize(vectors - vectors.sum(0) / present.sum().clamp(min=1), eps=1e-4) * present
+        vectors -= vectors.sum(0) / present.sum().clamp(min=1)
+        return normalize(vectors, eps=1e-4, out=vectors).mul_(present)
 
     @cached_property
     def whitened(self) -> tuple[Tensor, Tensor]:

@@ -1,5 +1,7 @@
 """Histories that restate the answers: a user's items hold a whole held-out bundle."""
 
+from itertools import count
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -38,12 +40,19 @@ def reproducers(dataset: Dataset, history: Matrix, held_out: Rows) -> Matrix:
 
 def containing(history: Matrix, bundles: Matrix) -> Matrix:
     """[users, bundles]: whose history holds all of which bundle."""
-    size = sizes(bundles)
-    found = [
-        (users[whole], rows[whole])
-        for rows, users, shared in overlaps(bundles, history)
-        for whole in [shared == size[rows]]
-    ]
+    size, (owners, items) = sizes(bundles), entries(bundles)
+    items = items[np.lexsort((column_counts(history)[items], owners))]
+    # Only the buyers of a bundle's rarest item can hold it, and each further item rules most of them out.
+    filled, found = np.flatnonzero(size), []
+    for rows, users, _ in overlaps(incidence(filled, items[bundles.indptr[filled]], bundles.shape), history):
+        for place in count(1):
+            is_whole = size[rows] == place
+            found.append((users[is_whole], rows[is_whole]))
+            users, rows = users[~is_whole], rows[~is_whole]
+            if not len(rows):
+                break
+            still = holds(history, users, items[bundles.indptr[rows] + place])
+            users, rows = users[still], rows[still]
     users, rows = map(np.concatenate, zip(*found, strict=True))
     return incidence(users, rows, (history.shape[0], bundles.shape[0]))
 

@@ -1,9 +1,9 @@
 """Scores become rankings here, and only here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -14,8 +14,9 @@ from explorer.data.sparse import Floats, Matrix, Rows, entries
 from explorer.errors import DivergedError, whole_number
 from explorer.models.base import Model
 
-SCORES_PER_BLOCK = 2_000_000
+SCORES_PER_BLOCK, LEAST_QUERIES = 2_000_000, 16
 NO_ITEM = -1
+UNRANKED = np.iinfo(np.int64).min
 
 
 @dataclass(frozen=True)
@@ -39,32 +40,49 @@ class Pick:
 
 @dataclass(frozen=True)
 class Ranking:
-    """The candidates in order for one query, without its seeds."""
+    """The order of the candidates for one query. Only as much of it is sorted as is asked for."""
 
-    items: Rows
+    keys: Rows
+    """For each candidate: higher is better, and no two are equal. `UNRANKED` for a seed."""
     scores: Floats
     whole: bool = True
     """False for the list in a file of predictions, which says nothing of the other candidates."""
 
+    @classmethod
+    def of_list(cls, items: Rows, scores: Floats, candidates: int) -> Self:
+        keys, all_scores = np.full(candidates, UNRANKED), np.zeros(candidates, np.float32)
+        keys[items], all_scores[items] = -np.arange(len(items)), scores
+        return cls(keys, all_scores, whole=False)
+
     @cached_property
-    def by_lot(self) -> NDArray[np.bool_]:
-        """Where a score ties for the lowest: the model has no evidence, and the order is by lot."""
-        lowest = self.scores == self.scores[-1:]
-        return lowest & (self.whole and lowest.sum() > 1)
+    def count(self) -> int:
+        return int(np.count_nonzero(self.keys > UNRANKED))
 
-    def picks(self, places: Iterable[int]) -> list[Pick]:
-        return [
-            Pick(int(self.items[at]), int(at) + 1, float(self.scores[at]), bool(self.by_lot[at]))
-            for at in places
-        ]
+    @cached_property
+    def _lot_score(self) -> float:
+        """The lowest score, if several tie for it: the model has no evidence, and their order is by lot."""
+        lowest = self.scores.min(where=self.keys > UNRANKED, initial=np.inf)
+        return float(lowest) if self.whole and np.count_nonzero(self.scores == lowest) > 1 else np.nan
 
-    def best(self, k: int) -> list[Pick]:
-        return self.picks(range(min(k, len(self.items))))
+    def best(self, k: int, allowed: NDArray[np.bool_] | None = None) -> list[Pick]:
+        """Their ranks are among all candidates, allowed or not."""
+        keys = self.keys if allowed is None else np.where(allowed, self.keys, UNRANKED)
+        top = torch.from_numpy(keys).topk(min(k, len(keys)))
+        return self._picks(top.indices[top.values > UNRANKED].numpy())
 
     def find(self, items: Sequence[int]) -> list[Pick | None]:
         """Each item's pick; None for one that is not in the ranking."""
-        found = {pick.item: pick for pick in self.picks(np.flatnonzero(np.isin(self.items, items)))}
+        rows = np.array(items, np.int64)
+        found = {pick.item: pick for pick in self._picks(rows[self.keys[rows] > UNRANKED])}
         return [found.get(item) for item in items]
+
+    def _picks(self, items: Rows) -> list[Pick]:
+        if not len(items):
+            return []
+        keys, scores = self.keys[items], self.scores[items]
+        rivals = np.sort(self.keys[self.keys >= keys.min()])
+        columns = items, len(rivals) - rivals.searchsorted(keys), scores, scores == self._lot_score
+        return list(map(Pick, *(one.tolist() for one in columns)))
 
 
 def top_k(model: Model[Any], seeds: Matrix, k: int, users: Rows | None = None) -> TopK:
@@ -75,7 +93,10 @@ def top_k(model: Model[Any], seeds: Matrix, k: int, users: Rows | None = None) -
     k = whole_number("k", k, least=1)
     found_items, found_scores = [], []
     for scores in _masked_scores(model, seeds, users):
-        items = _order_keys(scores).topk(min(k, scores.shape[1])).indices
+        values, items = scores.topk(min(k + 1, scores.shape[1]))
+        if (tied := (values[:, 1:] == values[:, :-1]).any(1)).any():
+            items[tied] = _order_keys(scores[tied]).topk(items.shape[1]).indices
+        items = items[:, :k]
         best = scores.gather(1, items)
         found_items.append(items.masked_fill(best == -torch.inf, NO_ITEM))
         found_scores.append(best)
@@ -90,27 +111,12 @@ def rank_all(model: Model[Any], seeds: Matrix, users: Rows | None = None) -> Ran
 def rankings(model: Model[Any], seeds: Matrix, users: Rows | None = None) -> Iterator[Ranking]:
     """The full ranking for each row of seeds, a block at a time."""
     for scores in _masked_scores(model, seeds, users):
-        # NumPy's sort of integers is several times faster than torch's.
-        for order, row in zip(
-            np.argsort(~_order_keys(scores).cpu().numpy()), scores.cpu().numpy(), strict=True
-        ):
-            real = order[row[order] > -np.inf]
-            yield Ranking(real, row[real])
-
-
-def standings(model: Model[Any], seeds: Matrix, item: int) -> list[Pick]:
-    """Where one item, which is no seed, stands for each row of seeds."""
-    picks: list[Pick] = []
-    for scores in _masked_scores(model, seeds, None):
-        keys, own = _order_keys(scores), scores[:, [item]]
-        ranks = (keys >= keys[:, [item]]).sum(1)
-        by_lot = ((scores == own).sum(1) > 1) & ~((scores < own) & (scores > -torch.inf)).any(1)
-        picks += map(partial(Pick, item), ranks.tolist(), own[:, 0].tolist(), by_lot.tolist())
-    return picks
+        keys = _order_keys(scores).masked_fill_(scores == -torch.inf, UNRANKED)
+        yield from map(Ranking, keys.cpu().numpy(), scores.cpu().numpy())
 
 
 def _masked_scores(model: Model[Any], seeds: Matrix, users: Rows | None) -> Iterator[Tensor]:
-    step = max(1, SCORES_PER_BLOCK // seeds.shape[1])
+    step = max(LEAST_QUERIES, SCORES_PER_BLOCK // seeds.shape[1])
     for start in range(0, seeds.shape[0], step):
         block = seeds[start : start + step]
         with torch.no_grad():
@@ -129,7 +135,7 @@ def _order_keys(scores: Tensor) -> Tensor:
     """Integers that sort as the scores do, with ties settled by a lot that knows neither ids nor answers."""
     bits = scores.view(torch.int32)
     ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)  # a negative float's bits run backwards
-    return (ordered.long() << 32) | _lots(scores.shape[1]).to(scores.device)
+    return ordered.long().bitwise_left_shift_(32).bitwise_or_(_lots(scores.shape[1]).to(scores.device))
 
 
 @lru_cache(maxsize=8)

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.data.dataset import Dataset
 from explorer.data.sparse import Rows
-from explorer.evaluation.ranking import Pick, Ranking
+from explorer.evaluation.ranking import UNRANKED, Pick, Ranking
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,18 @@ def shortlist(
     ranking: Ranking, k: int, rules: Rules, dataset: Dataset, taken: tuple[int, ...] = ()
 ) -> list[Pick]:
     """The best k that the rules allow, with their ranks in the whole catalogue. `taken` use up categories."""
-    places = np.arange(len(ranking.items))
+    if not (rules.categories or rules.one_per_category or rules.only is not None):
+        return ranking.best(k)
+    allowed = np.full(len(ranking.keys), rules.only is None)
+    allowed[rules.only_rows] = True
     if rules.categories:
-        places = places[dataset.in_categories(rules.categories)[ranking.items]]
-    if rules.only is not None:
-        places = places[np.isin(ranking.items[places], rules.only_rows)]
+        allowed &= dataset.in_categories(rules.categories)
     if rules.one_per_category:
-        codes = dataset.categories.codes
-        places = places[~np.isin(codes[ranking.items[places]], codes[list(taken)])]
-        places = places[np.sort(np.unique(codes[ranking.items[places]], return_index=True)[1])]
-    return ranking.picks(places[:k])
+        codes, best = dataset.categories.codes, np.full(len(dataset.categories.categories), UNRANKED)
+        np.maximum.at(best, codes[allowed], ranking.keys[allowed])
+        best[codes[list(taken)]] = UNRANKED
+        allowed &= ranking.keys == best[codes]
+    return ranking.best(k, allowed)
 
 
 def step_by_step(

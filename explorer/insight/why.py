@@ -12,7 +12,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.sparse import Matrix, Rows, column_counts, one_basket, sizes, stack
 from explorer.data.split import Split
 from explorer.errors import InputError
-from explorer.evaluation.ranking import Pick, standings
+from explorer.evaluation.ranking import Pick, rankings
 from explorer.models.baskets import Baskets
 from explorer.models.blending import NOT_SHORTLISTED
 from explorer.models.capabilities import ShowsItemParts, ShowsSeedAttention, ShowsSeedParts
@@ -93,7 +93,7 @@ def explain(run: Run, seeds: Sequence[int], item: int, k: int) -> Explanation:
         attends = isinstance(model, ShowsSeedAttention) and model.seed_attention(basket)[0].tolist()
         parts = _parts(run, dataset, basket, pick, best)
     others = stack([seeds[:at] + seeds[at + 1 :] for at in range(len(seeds))], len(dataset.items))
-    without: Sequence[Pick | None] = standings(model, others, item) if len(seeds) > 1 else [None]
+    without = [one.find([item])[0] for one in rankings(model, others)] if len(seeds) > 1 else [None]
     holders, in_bundles = _with_item(split.train, item, seeds)
     buyers, in_histories = _with_item(split.history, item, seeds)
     shared_bundles, shared_buyers = column_counts(in_bundles).tolist(), column_counts(in_histories).tolist()
@@ -102,7 +102,7 @@ def explain(run: Run, seeds: Sequence[int], item: int, k: int) -> Explanation:
     order = np.lexsort((sizes(split.train)[holders], -held))[: np.count_nonzero(held)]
     return Explanation(
         pick,
-        len(ranking.items),
+        ranking.count,
         best[-1],
         parts,
         sorted(effects, key=lambda one: (-one.without.rank, one.without.score) if one.without else (0, 0)),

@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from explorer.data.sparse import Matrix, cooccurrence_graph
+from explorer.data.cooccurrence import cooccurrence_graph
+from explorer.data.sparse import Matrix
 from explorer.data.view import TrainingView
 from explorer.models.base import Shape
 from explorer.models.bunca_config import BunCaConfig

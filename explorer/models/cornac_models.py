@@ -66,7 +66,7 @@ class CornacModel(Recommender[CornacConfig], SelfTrainedModel[CornacConfig]):
     def descend(self, view: TrainingView, device: torch.device, is_last: IsLast) -> None:
         import cornac
 
-        config, data = self.config, _bundle_dataset(view)
+        config, data = self.config, bundle_dataset(view)
         theirs = getattr(cornac.models, self.title)(
             emb_size=config.dim,
             num_epochs=config.epochs,
@@ -111,7 +111,7 @@ class DCBR(CornacModel):
     config_type = DCBRConfig
 
 
-def _bundle_dataset(view: TrainingView) -> Any:
+def bundle_dataset(view: TrainingView) -> Any:
     """Cornac's numbers are our rows."""
     from cornac.data import BundleDataset, Dataset
 

@@ -11,6 +11,7 @@ from explorer.data.view import TrainingView
 from explorer.models.base import DropRate, Shape
 from explorer.models.experiments import Space, Span
 from explorer.models.graph import ItemGraph, Prospects
+from explorer.models.layers import mean_of
 from explorer.models.propagation import MeanPooling
 from explorer.models.set_encoders import PropagatedMean, SetEncoderConfig
 
@@ -49,4 +50,4 @@ class GAT(PropagatedMean[GATConfig]):
         nodes = [torch.cat([items, self.pooling(items)])]
         for layer in self.layers:
             nodes.append(layer(nodes[-1], self.graph)[0])
-        return torch.stack(nodes[1:]).mean(0)[: len(items)]
+        return mean_of(nodes[1:])[: len(items)]

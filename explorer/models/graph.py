@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, embedding_bag, normalize
+from torch.nn.functional import dropout, normalize
 
-from explorer.data.sparse import Matrix, cooccurrence_graph, entries, sizes
+from explorer.data.cooccurrence import cooccurrence_graph
+from explorer.data.sparse import Matrix, entries, sizes
+from explorer.models.arrows import Arrows
 from explorer.models.capabilities import EdgeWeights
-from explorer.models.edge_scores import edge_scores
-from explorer.models.layers import xavier
+from explorer.models.layers import mean_of, xavier
 
 
 class ItemGraph(nn.Module):
@@ -30,6 +31,7 @@ class ItemGraph(nn.Module):
         super().__init__()
         self.key = key
         """What its entries in the catalogue and the facts start with."""
+        self._arrows: Arrows | None = None
 
     def build(
         self, baskets: Matrix, source: str, min_count: int | None, budget: int | None = None
@@ -57,25 +59,25 @@ class ItemGraph(nn.Module):
                 name, torch.as_tensor(values, dtype=torch.int64, device=device), persistent=False
             )
 
-    def softmax(self, scores: Tensor) -> Tensor:
-        """Over the arrows into each item. [edges] -> [edges]"""
-        per_item = scores.new_zeros(len(self.linked))
-        peaks = per_item.scatter_reduce(0, self.receivers, scores.detach(), "amax", include_self=False)
-        raised = (scores - peaks[self.receivers]).exp()
-        return raised / per_item.index_add(0, self.receivers, raised).index_select(0, self.receivers)
+    @property
+    def arrows(self) -> Arrows:
+        """Made anew once the buffers are replaced, or moved to another device."""
+        if self._arrows is None or self._arrows.senders is not self.senders:
+            self._arrows = Arrows(self.senders, self.receivers, self.offsets)
+        return self._arrows
 
     def symmetric_weights(self, normalised: bool, dtype: torch.dtype) -> Tensor:
         """[edges]: ones, or 1 over the root of both items' degrees."""
         scales = self.receivers.bincount().to(dtype) ** (-0.5 * normalised)
         return scales[self.senders] * scales[self.receivers]
 
-    def gather(self, values: Tensor, weights: Tensor) -> Tensor:
-        """Each item's weighted sum of its senders' values. [linked, dim], [edges] -> [linked, dim]"""
-        return embedding_bag(self.senders, values, self.offsets, mode="sum", per_sample_weights=weights)
-
     def with_weights(self, weights: Tensor) -> dict[str, Tensor]:
         """Catalogue entries that `stored` reads back, by item row."""
-        parts = {"offsets": self.item_offsets, "senders": self.linked[self.senders], "weights": weights}
+        parts = {
+            "offsets": self.item_offsets,
+            "senders": self.linked.index_select(0, self.senders),
+            "weights": weights,
+        }
         return {f"{self.key}.{name}": part for name, part in parts.items()}
 
     def stored(
@@ -113,9 +115,9 @@ class GraphAttention(nn.Module):
         if weights is None:
             read = normalize(items) if self.unit_inputs else items
             sent = read @ self.source.T if self.unit_inputs else values
-            received = read @ self.target.T + self.bias
-            weights = graph.softmax(edge_scores(sent, received, self.context, graph.senders, graph.receivers))
-        return graph.gather(values, dropout(weights, self.weight_dropout, self.training)), weights
+            received = torch.addmm(self.bias, read, self.target.T)
+            weights = graph.arrows.softmax(graph.arrows.scores(sent, received, self.context))
+        return graph.arrows.gather(values, dropout(weights, self.weight_dropout, self.training)), weights
 
 
 class Prospects(nn.Module):
@@ -131,5 +133,5 @@ class Prospects(nn.Module):
     def forward(self, items: Tensor, graph: ItemGraph, fixed: Tensor | None = None) -> tuple[Tensor, Tensor]:
         linked = items.index_select(0, graph.linked)
         gathered, weights = zip(*(prospect(linked, graph, fixed) for prospect in self.each), strict=True)
-        mean = torch.zeros_like(items).index_add_(0, graph.linked, torch.stack(gathered).mean(0))
+        mean = torch.zeros_like(items).index_add_(0, graph.linked, mean_of(gathered))
         return mean, torch.stack(weights, 1)

@@ -1,11 +1,12 @@
 """Layers over item features and over sets of tokens."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import layer_norm, normalize
+from torch.nn.functional import layer_norm, pad
 
 from explorer.data.dataset import Modality
 from explorer.data.features import Features
@@ -17,6 +18,31 @@ FEATURE_LENGTH = 8
 
 def xavier(*shape: int) -> nn.Parameter:
     return nn.Parameter(nn.init.xavier_normal_(torch.empty(shape)))
+
+
+def mean_of(tensors: Sequence[Tensor]) -> Tensor:
+    return tensors[0] if len(tensors) == 1 else reduce(torch.add, tensors) / len(tensors)
+
+
+def unit_rows(rows: Tensor, onto: Tensor | None = None) -> Tensor:
+    """`onto + normalize(rows)`, with one new catalogue-sized tensor each way where autograd makes several."""
+    return _UnitRows.apply(rows, onto)
+
+
+class _UnitRows(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, onto: Tensor | None) -> Tensor:
+        inverse_lengths = torch.linalg.vector_norm(rows, dim=1, keepdim=True).clamp_(min=1e-12).reciprocal_()
+        ctx.save_for_backward(rows, inverse_lengths)
+        return rows * inverse_lengths if onto is None else onto.addcmul(rows, inverse_lengths)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor | None]:
+        (rows, inverse_lengths), gradient = ctx.saved_tensors, gradients[0]
+        scratch = gradient * rows
+        along = scratch.sum(1, keepdim=True) * inverse_lengths * inverse_lengths
+        by_rows = torch.addcmul(gradient, rows, along, value=-1, out=scratch).mul_(inverse_lengths)
+        return by_rows, gradient if ctx.needs_input_grad[1] else None
 
 
 class Projection(nn.Module):
@@ -34,11 +60,12 @@ class Projection(nn.Module):
             nn.init.xavier_normal_(weight)
 
     def prepare(self, features: Features) -> None:
-        self.register_buffer("inputs", FEATURE_LENGTH * features.centred, persistent=False)
+        self.register_buffer("inputs", features.centred, persistent=False)
 
     def forward(self) -> Tensor:
-        projected: Tensor = self.mlp(self.inputs)
-        return projected
+        # In this layout, the gradient's product runs along the rows of the inputs, which is faster.
+        first = FEATURE_LENGTH * self.get_parameter("mlp.0.weight").T.contiguous()
+        return self.mlp[1:](self.inputs @ first)
 
 
 class Projections(nn.Module):
@@ -59,14 +86,11 @@ class Projections(nn.Module):
 
     def content(self) -> Tensor:
         """CLHE's content token: the sum of the L2-normalised projections. [items, dim]"""
-        return torch.stack([normalize(one) for one in self().values()]).sum(0)
+        return reduce(torch.add, map(unit_rows, self().values()))
 
 
 class SelfAttention(nn.Module):
-    """RaMen Eq. 3 and 4: layers of softmax(X K (X Q)^T / sqrt(d)) X, with no value transform.
-
-    Tokens are [sets, tokens, dim]; `mask` [sets, tokens] is false for padding.
-    """
+    """RaMen Eq. 3 and 4: layers of softmax(X K (X Q)^T / sqrt(d)) X, with no value transform."""
 
     def __init__(self, dim: int, layers: int) -> None:
         super().__init__()
@@ -74,29 +98,45 @@ class SelfAttention(nn.Module):
         self.query = xavier(dim, dim)
         self.layers = layers
 
-    def forward(self, tokens: Tensor, mask: Tensor | None = None) -> tuple[Tensor, list[Tensor]]:
-        """The new tokens, and each layer's weights [sets, tokens, tokens]."""
-        bilinear = self.key @ self.query.T / tokens.shape[-1] ** 0.5
-        weights = []
-        for _ in range(self.layers):
-            scores = (tokens @ bilinear) @ tokens.transpose(1, 2)
-            if mask is not None:
-                scores = scores.masked_fill(~mask[:, None], -torch.inf)
-            weights.append(scores.softmax(-1))
-            tokens = weights[-1] @ tokens
-        return tokens, weights
+    def bilinear(self) -> Tensor:
+        return self.key @ self.query.T / len(self.key) ** 0.5
 
 
 class ItemEncoder(SelfAttention):
-    """RaMen Eq. 3: attention over an item's L2-normalised tokens, then their mean. -> [items, dim]"""
+    """RaMen Eq. 3: attention over an item's L2-normalised tokens, then their mean. -> [items, dim]
+
+    A product of many tiny matrices is slow, so each of the few tokens is a table [items, dim] of its own.
+    Weights add up to 1, so only each token's step from the first needs a score.
+    """
 
     def encode(self, tokens: list[Tensor]) -> Tensor:
-        attended, _ = self(normalize(torch.stack(tokens, 1), dim=-1))
-        return attended.mean(1)
+        tokens, bilinear = list(map(unit_rows, tokens)), self.bilinear()
+        for layer in range(1, self.layers + 1):
+            first = tokens[0]
+            steps = [other - first for other in tokens[1:]]
+            keys = [step @ bilinear.T for step in steps]
+            scores = torch.stack([torch.stack([(one * key).sum(1) for key in keys]) for one in tokens])
+            weights = pad(scores, (0, 0, 1, 0)).softmax(1)[:, 1:, :, None]
+            tokens = []
+            for mix in weights if layer < self.layers else [weights.mean(0)]:
+                token = first
+                for weight, step in zip(mix, steps, strict=True):
+                    token = token.addcmul(weight, step)
+                tokens.append(token)
+        return tokens[0]
 
 
 class BundleEncoder(SelfAttention):
     """RaMen Eq. 4: attention over a bundle's layer-normalised items, then their mean. -> [bundles, dim]"""
+
+    def forward(self, tokens: Tensor, mask: Tensor) -> tuple[Tensor, list[Tensor]]:
+        """The new tokens [bundles, longest, dim], and each layer's weights [bundles, longest, longest]."""
+        bilinear, weights = self.bilinear(), []
+        for _ in range(self.layers):
+            scores = (tokens @ bilinear) @ tokens.transpose(1, 2)
+            weights.append(scores.masked_fill(~mask[:, None], -torch.inf).softmax(-1))
+            tokens = weights[-1] @ tokens
+        return tokens, weights
 
     def encode(self, items: Tensor, bundles: Baskets) -> Tensor:
         attended, _ = self(self.tokens(items, bundles), bundles.mask)

@@ -1,24 +1,45 @@
 """Losses that several models share."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, normalize, softplus
+from torch.nn.functional import softplus
 
 from explorer.models.baskets import Baskets
+from explorer.models.layers import unit_rows
 
 CONTRASTED_ITEMS = 2048
 
 
+class _CrossEntropy(torch.autograd.Function):
+    """Makes one [rows, columns] tensor, which then becomes the gradient. Autograd would make four."""
+
+    @staticmethod
+    def forward(ctx: Any, scores: Tensor, targets: Tensor, shares: Tensor) -> Tensor:
+        chances = scores.softmax(1)
+        ctx.save_for_backward(chances, targets, shares)
+        found = chances.gather(1, targets).clamp_(min=torch.finfo(scores.dtype).tiny)
+        return -(found.log_() * shares).sum()
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        chances, targets, shares = ctx.saved_tensors
+        shares = shares * gradients[0]
+        return chances.mul_(shares.sum(1, keepdim=True)).scatter_add_(1, targets, -shares), None, None
+
+
 def catalogue_likelihood(scores: Tensor, targets: Baskets) -> Tensor:
     """RaMen Eq. 16: negative log-softmax of scores [bundles, items], averaged over each bundle's targets."""
-    losses = -scores.log_softmax(1).gather(1, targets.items).where(targets.mask, 0)
-    return (losses.sum(1) / targets.mask.sum(1).clamp(min=1)).mean()
+    shares = targets.mask.to(scores.dtype) / (len(scores) * targets.mask.sum(1, keepdim=True).clamp(min=1))
+    return _CrossEntropy.apply(scores, targets.items, shares)
 
 
 def info_nce(first: Tensor, second: Tensor, temperature: float) -> Tensor:
     """RaMen Eq. 13, BunCa Eq. 12: row i of `first` should be nearer to row i of `second` than to others."""
-    logits = normalize(first) / temperature @ normalize(second).T
-    return cross_entropy(logits, torch.arange(len(first), device=first.device))
+    logits = unit_rows(first) / temperature @ unit_rows(second).T
+    own = torch.arange(len(first), device=first.device)[:, None]
+    return catalogue_likelihood(logits, Baskets(own, own >= 0))
 
 
 def even_and_sharp(logits: Tensor) -> Tensor:

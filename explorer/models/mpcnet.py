@@ -59,7 +59,7 @@ class MPCNet(NeuralCompleter[MPCNetConfig]):
     def encode_catalogue(self) -> dict[str, Tensor]:
         ids = nn.functional.dropout(self.ids, self.config.embedding_dropout, self.training)
         gathered, weights = self.prospects(ids, self.graph)  # Eq. 5-7
-        items = self.config.alpha * gathered + (1 - self.config.alpha) * ids  # Eq. 8
+        items = ids.lerp(gathered, self.config.alpha)  # Eq. 8
         return {"items": items, **self.graph.with_weights(weights)}
 
     def score(self, seeds: Baskets) -> Tensor:

@@ -9,6 +9,7 @@ from scipy.sparse import block_array, csr_array
 from torch import Tensor, nn
 
 from explorer.data.sparse import Matrix, column_counts, entries, incidence, sizes
+from explorer.models.layers import unit_rows
 from explorer.models.sparse_products import SparseRows
 
 
@@ -23,23 +24,6 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
         return ctx.transposed.times(gradients[0].contiguous()), None, None
-
-
-class _AddUnitRows(torch.autograd.Function):
-    """total + normalize(rows), with one new catalogue-sized tensor each way where autograd makes several."""
-
-    @staticmethod
-    def forward(ctx: Any, total: Tensor, rows: Tensor) -> Tensor:
-        inverse_lengths = torch.linalg.vector_norm(rows, dim=1, keepdim=True).clamp_(min=1e-12).reciprocal_()
-        ctx.save_for_backward(rows, inverse_lengths)
-        return total.addcmul(rows, inverse_lengths)
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor]:
-        (rows, inverse_lengths), gradient = ctx.saved_tensors, gradients[0]
-        scratch = gradient * rows
-        along = scratch.sum(1, keepdim=True) * inverse_lengths.square()
-        return gradient, torch.addcmul(gradient, rows, along, value=-1, out=scratch).mul_(inverse_lengths)
 
 
 class Links(nn.Module, ABC):
@@ -115,7 +99,7 @@ class Propagation(Links):
         total = layer = torch.cat([left, right])
         for _ in range(self.layers):
             layer = self.multiply(layer)
-            total = _AddUnitRows.apply(total, layer) if self.unit_layers else total + layer
+            total = unit_rows(layer, onto=total) if self.unit_layers else total + layer
         if not self.unit_layers:
             total = total / (self.layers + 1)
         first, second = total.split([len(left), len(right)])

@@ -16,7 +16,7 @@ from explorer.models.capabilities import EdgeWeights
 from explorer.models.completer import NeuralCompleter
 from explorer.models.experiments import Ablation, Space, Span
 from explorer.models.graph import ItemGraph, Prospects
-from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, xavier
+from explorer.models.layers import BundleEncoder, ItemEncoder, Projections, mean_of, xavier
 from explorer.models.losses import catalogue_likelihood, contrasted_items, info_nce
 
 # The defaults lean on item content. Where histories say more, these do far better; validation decides.
@@ -175,12 +175,11 @@ class RaMen(NeuralCompleter[RaMenConfig]):
             gathered, by_head = context(layers[-1], self.graph)
             layers.append(gathered)
             weights.append(by_head.mean(1))
-        beta = self.config.beta
-        return beta * torch.stack(layers[1:]).mean(0) + (1 - beta) * ids, torch.stack(weights, 1)
+        return ids.lerp(mean_of(layers[1:]), self.config.beta), torch.stack(weights, 1)
 
     def explicit(self, characteristic: Tensor, collaborative: Tensor) -> Tensor:
         """Eq. 7-8: g, of items or of bundles."""
-        return self.config.gamma * characteristic + (1 - self.config.gamma) * collaborative
+        return collaborative.lerp(characteristic, self.config.gamma)
 
     def memberships(self, dependency: Tensor) -> Tensor:
         """Eq. 10, with noise in training only. [rows, hyperedges] -> the same."""
@@ -190,19 +189,25 @@ class RaMen(NeuralCompleter[RaMenConfig]):
         return dropout(shares, self.config.membership_dropout, self.training)
 
     def implicit_items(self, projected: dict[Modality, Tensor], collaborative: Tensor) -> dict[str, Tensor]:
-        """Eq. 9-12 for items: phi_i, and what bundles need of each modality's last layer."""
+        """Eq. 9-12 for items, and what bundles need of each modality's last layer.
+
+        phi_i is `implicit.mix` [items, all hyperedges] times `implicit.basis`. It is kept as these two
+        factors, which are far smaller.
+        """
         tensors: dict[str, Tensor] = {}
-        total = torch.zeros_like(collaborative)
+        mixes, bases = [collaborative[:, :0].detach()], [collaborative[:0].detach()]
         for modality in self.modalities:
             dependency = projected[modality] @ self.hyperedges[modality].T
             memberships = self.memberships(dependency)
-            items = collaborative
-            for _ in range(self.config.hypergraph_layers):
-                hyperedges = memberships.T @ items  # right to left, so that nothing is [items, items]
-                items = memberships @ hyperedges
+            hyperedges = memberships.T @ collaborative
+            for _ in range(self.config.hypergraph_layers - 1):
+                hyperedges = memberships.T @ memberships @ hyperedges
             tensors |= {f"{modality}.dependency": dependency, f"{modality}.hyperedges": hyperedges}
-            total = total + items
-        return {**tensors, "implicit": normalize(total)}
+            mixes.append(memberships)
+            bases.append(hyperedges)
+        mix, basis = torch.cat(mixes, 1), torch.cat(bases)
+        squared_lengths = (mix @ (basis @ basis.T) * mix).sum(1, keepdim=True).clamp(min=1e-24)
+        return {**tensors, "implicit.mix": mix * squared_lengths.rsqrt(), "implicit.basis": basis}
 
     def encode_bundles(self, catalogue: dict[str, Tensor], bundles: Baskets) -> tuple[Tensor, Tensor]:
         """Eq. 4 and 8-12 for bundles: g_b and phi_b, each [bundles, dim]."""
@@ -222,7 +227,8 @@ class RaMen(NeuralCompleter[RaMenConfig]):
     @staticmethod
     def retrieve(catalogue: dict[str, Tensor], explicit: Tensor, implicit: Tensor) -> Tensor:
         """Eq. 15: [bundles, items]."""
-        return torch.addmm(explicit @ catalogue["explicit"].T, implicit, catalogue["implicit"].T)
+        by_hyperedge = implicit @ catalogue["implicit.basis"].T
+        return (explicit @ catalogue["explicit"].T).addmm_(by_hyperedge, catalogue["implicit.mix"].T)
 
     def score(self, seeds: Baskets) -> Tensor:
         return self.retrieve(self.catalogue, *self.encode_bundles(self.catalogue, seeds))
@@ -241,8 +247,9 @@ class RaMen(NeuralCompleter[RaMenConfig]):
         config, loss = self.config, explicit.new_zeros(())
         if config.hyperedges and config.item_contrast:
             items = contrasted_items(bundles)
-            views = [catalogue[view].index_select(0, items) for view in ("explicit", "implicit")]
-            loss = loss + config.item_contrast * info_nce(views[0], views[1], config.contrast_temperature)
+            g_i, mix = (catalogue[view].index_select(0, items) for view in ("explicit", "implicit.mix"))
+            phi_i = mix @ catalogue["implicit.basis"]
+            loss = loss + config.item_contrast * info_nce(g_i, phi_i, config.contrast_temperature)
         if config.hyperedges and config.bundle_contrast:
             loss = loss + config.bundle_contrast * info_nce(explicit, implicit, config.contrast_temperature)
         return loss
@@ -251,12 +258,12 @@ class RaMen(NeuralCompleter[RaMenConfig]):
         """Eq. 15, with Eq. 7-8 multiplied out."""
         catalogue, gamma = self.catalogue, self.config.gamma
         p_b, c_b, phi_b = self.bundle_views(catalogue, seeds)
-        p_i, c_i, phi_i = (catalogue[name].T for name in ("characteristic", "collaborative", "implicit"))
+        p_i, c_i = (catalogue[name].T for name in ("characteristic", "collaborative"))
         return {
             "Characteristic": gamma**2 * p_b @ p_i,
             "Collaborative": (1 - gamma) ** 2 * c_b @ c_i,
             "Cross terms": gamma * (1 - gamma) * (p_b @ c_i + c_b @ p_i),
-            "Hyperedges": phi_b @ phi_i,
+            "Hyperedges": phi_b @ catalogue["implicit.basis"].T @ catalogue["implicit.mix"].T,
         }
 
     def seed_attention(self, seeds: Baskets) -> Tensor:

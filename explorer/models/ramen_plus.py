@@ -9,8 +9,9 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn.functional import dropout, pad
 
+from explorer.data.cooccurrence import cooccurrence_counts
 from explorer.data.dataset import Modality
-from explorer.data.sparse import Matrix, at_least, column_counts, cooccurrence_counts
+from explorer.data.sparse import Matrix, at_least, column_counts
 from explorer.data.view import TrainingView
 from explorer.models.base import AttentionConfig, DropRate, Shape, Share
 from explorer.models.baskets import Baskets

@@ -38,7 +38,9 @@ class ListedRun(Run):
             return super().rank(seeds, owner)  # which says why not
         query = self.split.test.place_of(owner)
         listed = self._lists.items[query] != NO_ITEM
-        return Ranking(self._lists.items[query, listed], self._lists.scores[query, listed], whole=False)
+        return Ranking.of_list(
+            self._lists.items[query, listed], self._lists.scores[query, listed], self.split.train.shape[1]
+        )
 
     def _rank_tests(self, k: int) -> TopK:
         return self._lists

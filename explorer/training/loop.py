@@ -14,6 +14,7 @@ from explorer.evaluation.metrics import evaluate
 from explorer.models.base import Config, Model, NeuralModel, SelfTrainedModel, Shape
 from explorer.models.blending import Blender
 from explorer.progress import Progress
+from explorer.training.memory import reusing_memory
 from explorer.training.referee import Referee, Watch, merit
 from explorer.training.seeding import deterministic, repeatable
 
@@ -71,7 +72,7 @@ def _fit(
     watch: Watch | None,
     which: str,
 ) -> Fitted:
-    with repeatable(seed, device):
+    with repeatable(seed, device), reusing_memory():
         model = model_type(config, Shape.of(view))
         model.prepare(view)
         if isinstance(model, Blender):

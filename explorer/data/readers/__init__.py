@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pyarrow as pa
+
 from explorer.data.dataset import Dataset
 from explorer.data.readers.bundlerec import read_bundlerec
 from explorer.data.readers.clhe import read_clhe
@@ -30,7 +32,9 @@ def read_dataset(source: str | Path) -> Dataset:
         return read_native(path)
     for telltale, read in READERS.items():
         if any(path.glob(telltale)):
-            return read(path)
+            dataset = read(path)
+            pa.default_memory_pool().release_unused()  # it would keep gigabytes after a large file
+            return dataset
     raise InputError(
         f"{source} is not a dataset: it has no bundles.csv or dataset.toml (our layout), count.json (CLHE), "
         "<Name>_data_size.txt (CrossCBR) or bundle_item.csv (BundleRec)."

@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from explorer.data.readers.files import read_text
 from explorer.data.sparse import Matrix, incidence
 from explorer.errors import InputError
 
-SEPARATORS = str.maketrans(',;"', "   ")
+SEPARATORS = str.maketrans(',;"\N{NO-BREAK SPACE}', "    ")
 
 
 def numbered_ids(count: int) -> pd.Index:
@@ -18,24 +20,25 @@ def numbered_ids(count: int) -> pd.Index:
 
 def read_lists(path: Path, shape: tuple[int, int], width: int | None = None) -> Matrix:
     """Read lines of `owner, member, member, ...` into a matrix. `width` fixes how many numbers a line has."""
-    lines = [line.split() for line in read_text(path).translate(SEPARATORS).split("\n")]
-    lengths = np.array([len(line) for line in lines])
-    line_numbers = np.repeat(np.arange(1, len(lines) + 1), lengths)
-    words = [word for line in lines for word in line]
+    # Arrow keeps the words in one buffer. As Python strings, a large history takes gigabytes.
+    text = pa.array([read_text(path).translate(SEPARATORS)], pa.large_string())
+    lines = pc.ascii_trim_whitespace(pc.split_pattern(text, "\n").flatten())
+    filled = np.flatnonzero(pc.binary_length(lines))
+    by_line = pc.ascii_split_whitespace(lines.take(filled))
+    lengths, words = by_line.value_lengths().to_numpy(), by_line.flatten()
+    starts = np.cumsum(lengths) - lengths
 
     def complaint(position: int, cause: str) -> InputError:
-        return InputError(f"{path}, line {line_numbers[position]}: {cause}.")
+        return InputError(f"{path}, line {filled[starts.searchsorted(position, 'right') - 1] + 1}: {cause}.")
 
     try:
-        numbers = np.array(words, dtype=np.int64)
-    except (ValueError, OverflowError):
-        position = next(at for at, word in enumerate(words) if not word.isdecimal() or len(word) > 18)
-        raise complaint(position, f"{words[position]!r} is not a row number") from None
-    lengths = lengths[lengths > 0]
-    starts = np.cumsum(lengths) - lengths
+        numbers = words.cast(pa.int32()).to_numpy()
+    except pa.ArrowInvalid:
+        position = pc.index(pc.match_substring_regex(words, r"^-?[0-9]{1,9}$"), False).as_py()
+        raise complaint(position, f"{words[position].as_py()!r} is not a row number") from None
     if width and (lengths != width).any():
         raise complaint(starts[np.argmax(lengths != width)], f"expected {width} numbers")
-    limits = np.full(len(numbers), shape[1])
+    limits = np.full(len(numbers), shape[1], np.int32)
     limits[starts] = shape[0]
     if (outside := (numbers < 0) | (numbers >= limits)).any():
         position = int(outside.argmax())
