@@ -95,7 +95,7 @@ def test_a_failed_write_leaves_no_run(shop, monkeypatch):
     assert not list(study.workspace.glob("runs/*/*"))
 
 
-@pytest.mark.parametrize("file", [store.RECORD, "items.json", store.CATALOGUE])
+@pytest.mark.parametrize("file", [store.RECORD, "items.json", store.CATALOGUE, store.LISTS])
 def test_a_damaged_run_is_named_skipped_and_can_be_trained_again(shop, file, caplog):
     path = Study(shop).train("itemknn").folder / file
     path.write_bytes(path.read_bytes()[:-9])

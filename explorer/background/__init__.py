@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import torch
+
 from explorer.study import Study
 from explorer.training.request import Request
 
@@ -29,31 +31,22 @@ class Step:
 
 
 class Job:
-    """Fulfils requests one after another. A run is stored whole or not at all, so a cancel is safe."""
+    """Fulfils requests one after another. A run is stored whole or not at all, so a cancel is safe.
+
+    Each task has a process, and they share out the cores: small models gain little from a second thread.
+    """
 
     def __init__(self, study: Study, options: Mapping[str, object], requests: Sequence[Request]) -> None:
         """`options` open the same study in the other process."""
         self.steps = list(map(Step, requests))
         self._cancelled = False
-        orders = [
-            {
-                "model": request.model,
-                "seed": request.seed,
-                "name": request.given_name,
-                "settings": request.settings,
-                "store": study.track(request.task).store.folder,
-            }
-            for request in requests
-        ]
-        search_path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, json.dumps([options, orders], default=str)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
-        )
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._listeners: list[threading.Thread] = []
+        tasks = dict.fromkeys(request.task for request in requests)
+        for task in tasks:
+            steps = [step for step in self.steps if step.request.task == task]
+            threads = max(1, torch.get_num_threads() // len(tasks))
+            self._start(options, steps, study.track(task).store.folder, threads)
 
     @property
     def running(self) -> bool:
@@ -61,24 +54,46 @@ class Job:
 
     def cancel(self) -> None:
         self._cancelled = True
-        self._process.kill()
+        for process in self._processes:
+            process.kill()
         self.wait()
 
     def wait(self) -> None:
-        self._listener.join()
+        for listener in self._listeners:
+            listener.join()
 
-    def _listen(self) -> None:
-        assert self._process.stdout
-        with self._process:
-            for line in self._process.stdout:
+    def _start(self, options: Mapping[str, object], steps: list[Step], store: Path, threads: int) -> None:
+        orders = [
+            {
+                "model": one.model,
+                "seed": one.seed,
+                "name": one.given_name,
+                "settings": one.settings,
+                "store": store,
+            }
+            for one in (step.request for step in steps)
+        ]
+        search_path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, json.dumps([options, orders], default=str)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path), "OMP_NUM_THREADS": str(threads)},
+        )
+        self._processes.append(process)
+        self._listeners.append(threading.Thread(target=self._listen, args=(process, steps), daemon=True))
+        self._listeners[-1].start()
+
+    def _listen(self, process: "subprocess.Popen[bytes]", steps: list[Step]) -> None:
+        assert process.stdout
+        with process:
+            for line in process.stdout:
                 with suppress(ValueError):  # a line cut short by a cancel
                     number, news = json.loads(line)
-                    vars(self.steps[number]).update(news)
-        for step in self.steps:
+                    vars(steps[number]).update(news)
+        for step in steps:
             if step.is_open and self._cancelled:
                 step.state, step.text = "cancelled", ""
             elif step.is_open:
-                step.text = (
-                    f"The training process ended with status {self._process.returncode}; see the terminal."
-                )
+                step.text = f"The training process ended with status {process.returncode}; see the terminal."
                 step.state = "failed"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from explorer.data.dataset import Dataset, Queries
 from explorer.data.sparse import Rows, entries, members, sizes
 from explorer.data.split import Split
 from explorer.evaluation.metrics import target_ranks
-from explorer.evaluation.ranking import Pick, Ranking, top_k
+from explorer.evaluation.ranking import Pick, Ranking
 from explorer.evaluation.shortlist import Rules, shortlist
 from explorer.training.run import Run
 
@@ -83,20 +84,26 @@ def bundle_case(dataset: Dataset, split: Split, bundle: int) -> Case:
 
 
 def complete_case(run: Run, dataset: Dataset, case: Case, k: int, rules: Rules) -> Completion:
-    ranking = run.rank(case.seeds, case.bundle)
+    ranking = _ranking(run, frozenset(case.seeds), case.bundle)
     if rules.step_by_step:
         return Completion(ranking, run.suggest(case.seeds, k, rules))
     suggestions = shortlist(ranking, k, rules, dataset)
     seeds = () if case.changed is None else case.toggled(case.changed).seeds
     if not (seeds and ranking.whole):
         return Completion(ranking, suggestions)
-    before = run.rank(seeds)
+    before = _ranking(run, frozenset(seeds), case.bundle)
     items = [pick.item for pick in suggestions]
     gone = [
         pick.item for pick in shortlist(before, k, rules, dataset) if not (pick.by_lot or pick.item in items)
     ]
     earlier = dict(zip(items, before.find(items), strict=True))
     return Completion(ranking, suggestions, earlier, list(filter(None, ranking.find(gone))))
+
+
+@lru_cache(maxsize=32)
+def _ranking(run: Run, seeds: frozenset[int], bundle: int | None) -> Ranking:
+    """Most clicks ask again for a ranking that the last one drew."""
+    return run.rank(list(seeds), bundle)
 
 
 def missing_items(split: Split, case: Case) -> int:
@@ -112,10 +119,8 @@ def telling_bundle(split: Split, runs: Sequence[Run]) -> int:
 def telling_query(test: Queries, awkwardness: Rows, runs: Sequence[Run], k: int) -> int:
     """The owner of the query with the most varied hits in the top k, among the least awkward to show."""
     handy = np.argsort(awkwardness, kind="stable")[:SHORTLIST]
-    seeds, targets, owners = test.seeds[handy], test.targets[handy], test.owners[handy]
-    ranks = [
-        target_ranks(top_k(run.model, seeds, k, owners).items, targets) for run in runs if not run.is_own
-    ]
+    targets, owners = test.targets[handy], test.owners[handy]
+    ranks = [target_ranks(run.top(k).items[handy], targets) for run in runs if not run.is_own]
     if not ranks:
         return int(owners[0])
     found = np.stack([np.bincount(entries(targets)[0], one <= k) for one in ranks])

@@ -49,7 +49,7 @@ class Attribute:
 
     def signals(self, asked: Asked, similar: Tensor, rows: Tensor) -> dict[str, Tensor]:
         """Whether the seeds share the value, and how often bundles with the seeds' values hold it."""
-        of_seeds = as_columns(asked.matrix @ self.items.matrix) / asked.sizes
+        of_seeds = self.items.summed(asked.matrix) / asked.sizes
         holders = self.bundles.T @ asked.bundles
         alongside = self.bundles.T @ ((self.bundles @ (of_seeds / (holders + 2))) * asked.bundles)
         prior = holders / len(asked.bundles) + 0.003
@@ -61,8 +61,8 @@ class Attribute:
             "similar": (300 * (self.bundles.T @ similar) / self.counts).log1p(),
             "size": self.counts.log().expand_as(of_seeds) / 3,
         }
-        codes = self.codes[rows]
-        return {name: one.gather(0, codes) for name, one in by_value.items()}
+        found = torch.stack(list(by_value.values())).gather(1, self.codes[rows].expand(len(by_value), -1, -1))
+        return dict(zip(by_value, found, strict=True))
 
 
 class ItemSignals:
@@ -126,12 +126,12 @@ class ItemSignals:
         named = {(LIKENESS[kind], "mean"): self.vectors[kind] @ (3 * mean.T) for kind, mean in means.items()}
         for name, table in (((TITLE, "words"), self.words), ((ATTRIBUTES, "words"), self.labels)):
             if table.matrix.nnz:
-                named[name] = table @ (as_columns(asked.matrix @ table.matrix) * (3 / asked.sizes))
+                named[name] = table @ (table.summed(asked.matrix) * (3 / asked.sizes))
         return named
 
     def _letters(self, asked: Asked, rows: Tensor) -> Tensor:
         distinct, places = rows.unique(return_inverse=True)
-        query = as_columns(asked.matrix @ self.letters.matrix) * (3 / asked.sizes)
+        query = self.letters.summed(asked.matrix) * (3 / asked.sizes)
         return (Operator(self.letters.matrix[distinct.numpy()]) @ query).gather(0, places)
 
     def _links(self, asked: Asked, counts: Tensor) -> tuple[Named, Named]:

@@ -18,7 +18,7 @@ from explorer.models.baskets import Baskets
 from explorer.models.experiments import Ablation, Space, Span
 from explorer.models.losses import catalogue_likelihood, even_and_sharp
 from explorer.models.ramen import RaMen, RaMenConfig
-from explorer.models.sparse_products import Operator, as_columns, pack, spans, unpack
+from explorer.models.sparse_products import Operator, pack, spans, unpack
 
 RESIDUAL, NEIGHBOURS, PRIOR = "Content residual", "Graph neighbours", "Popularity and newness"
 # The added terms' weights must travel far in few steps, so each is its start plus its pace times a parameter.
@@ -172,7 +172,7 @@ class RaMenPlus(RaMen):
         parts = {PRIOR: prior.expand(len(seeds.items), -1)}
         if self.config.content_residual:
             words = self._word_table
-            query = as_columns(seeds.as_matrix(self.shape.items) @ words.matrix) / seeds.mask.sum(1).cpu()
+            query = words.summed(seeds.as_matrix(self.shape.items)) / seeds.mask.sum(1).cpu()
             parts[RESIDUAL] = weights["words"] * (words @ query).to(prior).T
             for kind in self._kinds:
                 vectors = catalogue[f"{kind}.whitened"]

@@ -85,3 +85,13 @@ class Operator:
         if dense.shape[1] == 1 or not self.matrix.nnz:
             return torch.from_numpy(self.matrix @ dense.numpy())
         return self._rows.times(dense.contiguous())
+
+    def summed(self, sets: Matrix) -> Tensor:
+        """`(sets @ matrix).T`, dense. For a few short sets, SciPy's own product is nearly all overhead."""
+        (owners, rows), matrix = entries(sets), self.matrix
+        starts, stops = matrix.indptr[rows], matrix.indptr[rows + 1]
+        counts = stops - starts
+        places = np.arange(counts.sum()) + (stops - counts.cumsum()).repeat(counts)
+        dense = np.zeros((matrix.shape[1], sets.shape[0]), np.float32)
+        np.add.at(dense, (matrix.indices[places], owners.repeat(counts)), matrix.data[places])
+        return torch.from_numpy(dense)

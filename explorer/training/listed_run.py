@@ -9,7 +9,7 @@ from explorer.errors import InputError
 from explorer.evaluation.ranking import NO_ITEM, Ranking, TopK
 from explorer.models.base import Model
 from explorer.training.run import Run
-from explorer.training.store import load_catalogue
+from explorer.training.store import load_lists
 
 
 class ListedRun(Run):
@@ -48,4 +48,4 @@ class ListedRun(Run):
     @cached_property
     def _lists(self) -> TopK:
         assert self.folder
-        return TopK(**{name: tensor.numpy() for name, tensor in load_catalogue(self.folder).items()})
+        return load_lists(self.folder)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from explorer.errors import InputError, whole_number
 from explorer.evaluation.metrics import evaluate, mean_metrics
@@ -51,8 +50,7 @@ def add_predictions(
     if not (earlier := next((run for run in others if run.name == record.name), None)):
         record.test = mean_metrics(found.items, test.targets, depth)
         record.facts = {"depth": depth}
-        lists = {part: torch.from_numpy(array) for part, array in vars(found).items()}
-        track.store.save(record, {}, lists, track.dataset)
+        track.store.save(record, None, found, track.dataset)
     elif earlier.depth != depth or not np.array_equal(earlier.top(depth).items, found.items):
         raise InputError(
             f"{earlier.name!r} holds other predictions. Choose another name, or delete {earlier.folder}."

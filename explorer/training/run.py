@@ -29,7 +29,7 @@ from explorer.models.own import OwnModel
 from explorer.models.recommender import Recommender
 from explorer.training.pictured import PicturedTable
 from explorer.training.record import Record, settings_text
-from explorer.training.store import load_model
+from explorer.training.store import load_lists, load_model
 
 Illustrate: TypeAlias = Callable[["Run", Sequence[int], dict[int, int]], bytes]
 """From a run, what it was given, and the rank of each of its answers: a picture."""
@@ -243,6 +243,8 @@ class Run:
         return deepest[1:]
 
     def _rank_tests(self, k: int) -> TopK:
+        if self.folder and k == KEPT_DEPTH:
+            return load_lists(self.folder)
         return top_k(self.model, self.split.test.seeds, k, self.split.test.owners)
 
     def predict(self, k: int = 20) -> pd.DataFrame:

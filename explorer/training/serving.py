@@ -50,7 +50,7 @@ def store_refit(
         "test": {},
     }
     record = run.record.model_copy(update=changes)
-    track.refit_store.save(record, fitted.model.state_dict(), fitted.model.catalogue, track.dataset)
+    track.refit_store.save(record, fitted.model, None, track.dataset)
 
 
 def require_new_items(run: Run) -> None:

@@ -14,16 +14,17 @@ from typing import Any
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load, save
-from torch import Tensor
 
 from explorer.data.dataset import Dataset, Task
 from explorer.errors import InputError
+from explorer.evaluation.ranking import TopK
 from explorer.models import MODELS, configure, model_type
 from explorer.models.base import Model, Shape
 from explorer.training.record import FORMAT_VERSION, PREDICTIONS, Record
 from explorer.training.seeding import repeatable
 
 RECORD, WEIGHTS, CATALOGUE = "run.json", "weights.safetensors", "catalogue.safetensors"
+LISTS = "lists.safetensors"
 ID_FILES = {"completion": ["items.json"], "recommendation": ["items.json", "users.json", "bundles.json"]}
 
 logger = logging.getLogger(__name__)
@@ -49,17 +50,20 @@ class RunStore:
                     self._reported.add(folder)
         return found
 
-    def save(
-        self, record: Record, weights: dict[str, Tensor], catalogue: dict[str, Tensor], dataset: Dataset
-    ) -> None:
-        """Store the run, unless another process has stored one of that name meanwhile."""
+    def save(self, record: Record, model: Model[Any] | None, lists: TopK | None, dataset: Dataset) -> None:
+        """Store the run and its `lists` for the test part, unless another process has stored one of that name."""
+        tensors = {
+            WEIGHTS: model.state_dict() if model else {},
+            CATALOGUE: model.catalogue if model else {},
+            LISTS: {part: torch.from_numpy(array) for part, array in vars(lists).items()} if lists else {},
+        }
         readable = re.sub(r"[^A-Za-z0-9=]+", "-", record.name)[:60].strip("-") or "run"
         folder = self.folder / f"{readable}-{hashlib.sha256(record.name.encode()).hexdigest()[:8]}"
         draft = self.folder / f".draft-{uuid.uuid4().hex}"
         draft.mkdir(parents=True)
         try:
-            _write(draft / WEIGHTS, save(weights))
-            _write(draft / CATALOGUE, save({name: one.contiguous() for name, one in catalogue.items()}))
+            for file, named in tensors.items():
+                _write(draft / file, save({name: one.contiguous() for name, one in named.items()}))
             indexes = dataset.item_ids, dataset.user_ids, dataset.bundle_ids
             for name, ids in zip(ID_FILES[self.task], indexes, strict=False):
                 _write(draft / name, json.dumps(ids.tolist()).encode())
@@ -81,13 +85,13 @@ def load_model(folder: Path, record: Record) -> Model[Any]:
     with repeatable(record.seed, torch.device("cpu")):  # building a model draws its initial weights
         model = kind(configure(record.model, record.config), Shape(items, record.feature_widths, *others))
     model.load_state_dict(load((folder / WEIGHTS).read_bytes()))
-    model.catalogue = load_catalogue(folder)
+    model.catalogue = load((folder / CATALOGUE).read_bytes())
     model.facts = record.facts
     return model.eval()
 
 
-def load_catalogue(folder: Path) -> dict[str, Tensor]:
-    return load((folder / CATALOGUE).read_bytes())
+def load_lists(folder: Path) -> TopK:
+    return TopK(**{name: tensor.numpy() for name, tensor in load((folder / LISTS).read_bytes()).items()})
 
 
 def _stamp(folder: Path) -> tuple[tuple[int, int], ...]:
@@ -103,7 +107,7 @@ def _read_record(folder: Path, task: Task, stamp: object) -> Record:
     try:
         content = json.loads((folder / RECORD).read_bytes())
         if content["format_version"] <= FORMAT_VERSION and content["model"] in (*MODELS, PREDICTIONS):
-            for name in (WEIGHTS, CATALOGUE):
+            for name in (WEIGHTS, CATALOGUE, LISTS):
                 safe_open(folder / name, "pt")  # checks the header against the file's length
             for name in ID_FILES[task]:
                 if not (folder / name).read_bytes().endswith(b"]"):

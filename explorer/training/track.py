@@ -19,7 +19,8 @@ from explorer.data.split import Split
 from explorer.data.twins import families
 from explorer.data.view import TrainingView
 from explorer.errors import InputError
-from explorer.evaluation.metrics import evaluate
+from explorer.evaluation.metrics import mean_metrics
+from explorer.evaluation.ranking import top_k
 from explorer.evaluation.slices import Slice, cut_slices
 from explorer.models import MODELS, model_type
 from explorer.models.experiments import Settings
@@ -29,7 +30,7 @@ from explorer.training.loop import fit
 from explorer.training.presets import Presets
 from explorer.training.record import PREDICTIONS, Record
 from explorer.training.request import Request
-from explorer.training.run import Illustrate, Run, UnrankedRun
+from explorer.training.run import KEPT_DEPTH, Illustrate, Run, UnrankedRun
 from explorer.training.store import RunStore
 
 SplitType = TypeVar("SplitType", Split, PairSplit)
@@ -203,8 +204,10 @@ class Track(Generic[SplitType, AuditType]):
         fitted = fit(
             model_type(request.model), request.config, view, split.valid, request.seed, device, progress
         )
+        seconds = time.perf_counter() - started
+        lists = top_k(fitted.model, split.test.seeds, KEPT_DEPTH, split.test.owners)
         record = self.record(
-            seconds=time.perf_counter() - started,
+            seconds=seconds,
             name=request.name,
             model=request.model,
             seed=request.seed,
@@ -218,9 +221,9 @@ class Track(Generic[SplitType, AuditType]):
             best_epoch=fitted.best_epoch,
             history=fitted.history,
             valid=fitted.valid,
-            test=evaluate(fitted.model, split.test),
+            test=mean_metrics(lists.items, split.test.targets),
         )
-        self.store.save(record, fitted.model.state_dict(), fitted.model.catalogue, dataset)
+        self.store.save(record, fitted.model, lists, dataset)
 
 
 AnyTrack = Track[Any, Any]

@@ -9,6 +9,7 @@ from explorer.errors import InputError, some
 from explorer.figures.paper.figure import PaperFigure
 from explorer.figures.paper.making import Maker
 from explorer.figures.paper.sheet import TooTallError
+from explorer.figures.paper.showcase import SIDE_BY_SIDE
 from explorer.figures.recipe import Recipe
 from explorer.insight.comparison import entries_of
 from explorer.insight.hyperedges import hyperedge_modalities
@@ -22,10 +23,21 @@ from explorer.training.track import AnyTrack
 
 
 def make_figure(tracks: Mapping[Task, AnyTrack], recipe: Recipe, picking: Picking) -> PaperFigure:
-    """Unless a count is given, a rule picks two cases, or one where two do not fit."""
+    """Unless a count is given, a rule picks two cases, or one where two do not fit.
+
+    Unless K is given, more than two cases that do not fit get a K at which they stand side by side.
+    """
+    if recipe.figure == "showcase" and not recipe.k and (picking.count or len(recipe.cases)) > 2:
+        with suppress(TooTallError):
+            return _make(tracks, recipe, picking)
+        return _make(tracks, recipe.filled(k=SIDE_BY_SIDE), picking)
     if recipe.figure == "showcase" and not recipe.cases and picking.count is None:
         with suppress(TooTallError):
-            return make_figure(tracks, recipe, replace(picking, count=2))
+            return _make(tracks, recipe, replace(picking, count=2))
+    return _make(tracks, recipe, picking)
+
+
+def _make(tracks: Mapping[Task, AnyTrack], recipe: Recipe, picking: Picking) -> PaperFigure:
     recipe.check_options()
     if recipe.figure != "showcase" and picking != Picking():
         raise InputError("A rule, a count and a seed pick the cases of the showcase figure only.")

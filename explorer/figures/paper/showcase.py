@@ -25,6 +25,8 @@ from explorer.insight.showcase import ROLES, Panel
 
 LABEL_WIDTH, NARROW, GUTTER = 54, 300, 14
 MOST_GIVEN = 12
+SIDE_BY_SIDE = 5
+"""The largest K at which two cases share the page's width."""
 BUNDLE_TILES = "A bundle shows up to four of its items, or else its id and (size). "
 
 Tile = tuple[int, Look, str]
@@ -104,7 +106,7 @@ def showcase_sheet(
     """The tiles are as large as the page allows. Short rows let two cases stand side by side."""
     rows = {row for panel in panels for row in _shown(panel)}
     titles = titles and task == "completion" and any(map(dataset.photo, rows))
-    columns = 2 if k <= 5 and len(panels) > 1 and size.width > 2 * 240 else 1
+    columns = 2 if k <= SIDE_BY_SIDE and len(panels) > 1 and size.width > 2 * 240 else 1
     width = (Sheet(size).width - GUTTER * (columns - 1)) / columns
     above = width < NARROW or not all(_fits_beside(run.title) for run in panels[0].rows)
     room = width - LABEL_WIDTH * (not above)
