@@ -20,13 +20,15 @@ bench: setup
 lab: setup
 	$(BIN)/jupyter lab notebooks
 
+# Two processes of one thread each: the tests' models are too small to gain from a second thread.
 test: setup
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 setup: .venv/installed
 

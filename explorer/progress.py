@@ -12,3 +12,7 @@ Progress: TypeAlias = "Callable[[str, int], tqdm[Any]]"
 def terminal_bar(task: str, total: int) -> "tqdm[Any]":
     """A bar on stderr, which refreshes seldom when that is a log file."""
     return tqdm(desc=task, total=total, leave=False, mininterval=0.1 if sys.stderr.isatty() else 5)
+
+
+def no_bar(task: str, total: int) -> "tqdm[Any]":
+    return tqdm(disable=True)

@@ -1,7 +1,7 @@
 """A dataset, its splits and its runs: the one door for the dashboard, the command line and notebooks."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from explorer.budget import TRIALS
 from explorer.data import export
 from explorer.data.audit import Audit, audit_split
 from explorer.data.dataset import MODALITIES, TASKS, Modality, Task
+from explorer.data.downloads.photo_urls import with_downloaded_photos
 from explorer.data.features import Features, FeatureStore
 from explorer.data.pair_audit import PairAudit, audit_pairs
 from explorer.data.pair_split import PairSplit, all_pairs, split_pairs
@@ -36,11 +37,13 @@ from explorer.places import workspace_folder
 from explorer.progress import Progress, terminal_bar
 from explorer.tables import write_text
 from explorer.training import own
+from explorer.training.record import summary
 from explorer.training.request import Request
 from explorer.training.run import Run, UnrankedRun, several
 from explorer.training.seeding import choose_device
 from explorer.training.track import AnyTrack, Track
 from explorer.training.trainer import Trainer
+from explorer.training.versions import StaleRun, Versions
 
 if TYPE_CHECKING:
     from explorer.figures.paper.figure import PaperFigure
@@ -50,7 +53,10 @@ logger = logging.getLogger(__name__)
 
 
 class Study:
-    """Open a dataset folder or dataset.toml. The folder is only read; runs and caches go to the workspace."""
+    """Open a dataset folder or dataset.toml. The folder is only read; runs and caches go to the workspace.
+
+    `version` opens the data as it was when some stale runs were trained; `runs()` names theirs.
+    """
 
     def __init__(
         self,
@@ -59,12 +65,19 @@ class Study:
         split_seed: int = 0,
         workspace: str | Path | None = None,
         device: str | None = None,
+        version: str | None = None,
     ) -> None:
         if protocol not in PROTOCOLS:
             raise InputError(f"There is no protocol {protocol!r}. Choose from {some(PROTOCOLS)}.")
         self.workspace = workspace_folder(workspace)
         self.device = choose_device(device)
-        self.dataset = read_dataset(data)
+        self._data = Path(data).expanduser().resolve()
+        self._versions = Versions(self.workspace, self._data)
+        self._reopen = partial(Study, self._data, protocol, split_seed, self.workspace, device)
+        self._earlier: dict[str, Study] = {}
+        dataset = read_dataset(data)
+        dataset = self._versions.open(version, dataset) if version else dataset
+        self.dataset = with_downloaded_photos(dataset, self.workspace)
         self.features = FeatureStore(self.dataset, self.workspace)
         common: dict[str, Any] = {
             "dataset": self.dataset,
@@ -81,7 +94,6 @@ class Study:
             "recommendation", split_pairs, audit_pairs, all_pairs, **common
         )
         tracks: dict[Task, AnyTrack] = {"completion": self.completion, "recommendation": self.recommendation}
-        self._remember = partial(remember, self.workspace, Path(data).expanduser().resolve())
         self.trainer = Trainer(tracks, self.features, self.device, self._remember)
 
     def __repr__(self) -> str:
@@ -181,7 +193,7 @@ class Study:
         name = own.add_predictions(
             track, path, path.stem if name is None else name, seed, numbered, self._named_runs()
         )
-        self._remember()
+        self._remember(track)
         return self.run(name)
 
     def training_data(self, task: Task = "completion") -> dict[str, pd.DataFrame]:
@@ -201,9 +213,30 @@ class Study:
         """With the refits, which only a name finds."""
         return self.stored_runs() + [run for track in self.tracks() for run in track.refits()]
 
+    def stale_runs(self, task: Task | None = None) -> list[StaleRun]:
+        """Those that were trained before a change to the data, the newest first. No leaderboard has them."""
+        tracks = [] if self.dataset.version else self.tracks(task)
+        return [run for track in tracks for run in self._versions.stale_runs(track)]
+
+    def earlier(self, wanted: Callable[[StaleRun], bool] = bool) -> "Study":
+        """The data as it was for the newest stale run that is `wanted`. With no such run, this study."""
+        if not (stale := next(filter(wanted, self.stale_runs()), None)):
+            return self
+        if stale.version not in self._earlier:
+            logger.warning(
+                "Note: the data has changed, so this uses stale runs (version %s, %s). Train again to renew them.",
+                stale.version,
+                stale.record.created.date(),
+            )
+            self._earlier[stale.version] = self._reopen(stale.version)
+        return self._earlier[stale.version]
+
     def run(self, name: str) -> Run:
+        """A stale one, if the data as it is has none of that name."""
         runs = {run.name: run for run in self._named_runs()}
         if name not in runs:
+            if (earlier := self.earlier(lambda stale: stale.answers_to(name))) is not self:
+                return earlier.run(name)
             raise InputError(
                 f"{self.dataset.label} has no run {name!r} under this protocol and split. "
                 f"Its runs: {some(runs, 20) or 'none'}."
@@ -226,10 +259,20 @@ class Study:
         )
 
     def runs(self) -> pd.DataFrame:
-        """A row for each stored run, with how it was trained."""
+        """A row for each stored run, with how it was trained. A `stale` one has the `version` of its data."""
         columns = ["run", "model", "task", "seed", "protocol", "settings", "epochs", "best_epoch", "seconds"]
-        rows = [{**self.summary(run), "folder": str(run.folder or "")} for run in self._named_runs()]
-        return pd.DataFrame(rows, columns=[*columns, "folder"])
+        version = self.dataset.version.name if self.dataset.version else ""
+        rows = [
+            self.summary(run) | {"version": version, "folder": str(run.folder or "")}
+            for run in self._named_runs()
+        ]
+        rows += [
+            summary(run.record, run.task)
+            | {"protocol": run.record.protocol, "version": run.version, "folder": str(run.folder)}
+            for run in self.stale_runs()
+        ]
+        table = pd.DataFrame(rows, columns=[*columns, "version", "folder"])
+        return table.assign(stale=table["version"] != "")
 
     def summary(self, run: Run) -> dict[str, Any]:
         is_refit = run.split.protocol == REFIT
@@ -291,7 +334,11 @@ class Study:
         **options: Any,
     ) -> "PaperFigure":
         """A figure for print. What is not named is chosen; `options` are the other fields of a `Recipe`."""
-        names = [self._run(run).name if isinstance(run, Run) else run for run in several(runs)]
+        runs = list(several(runs))
+        for run in runs:
+            if isinstance(run, Run) and self._run(run).dataset.version is not self.dataset.version:
+                raise InputError(f"{run.name} is stale. Draw it with the data as it was: `study.earlier()`.")
+        names = [run.name if isinstance(run, Run) else run for run in runs]
         cases = [
             *options.pop("cases", ()),
             *({"bundle": one} for one in several(bundles)),
@@ -303,8 +350,9 @@ class Study:
         )
 
     def rebuild(self, recipe: str | Path) -> "PaperFigure":
-        """The figure that a recipe file describes."""
-        return self._make(Recipe.read(recipe), Picking())
+        """The figure that a recipe file describes, also once the data has changed."""
+        read = Recipe.read(recipe)
+        return self.earlier(lambda stale: stale.folder.parent.name == read.fingerprint)._make(read, Picking())
 
     def pins(self, task: Task = "completion") -> PinBoard:
         """The cases that are pinned on the Showcase page: `read()`, `add(pins)`, `remove(pin)`."""
@@ -319,6 +367,11 @@ class Study:
             Path(path).expanduser(),
         )
 
+    def _remember(self, track: AnyTrack) -> None:
+        remember(self.workspace, self._data)
+        if not self.dataset.version:
+            self._versions.keep(track, self.features.fingerprint)
+
     def _make(self, recipe: Recipe, picking: Picking) -> "PaperFigure":
         from explorer.figures.paper.planning import make_figure
 
@@ -331,6 +384,8 @@ class Study:
 
     def _run(self, run: Run | str) -> Run:
         """Looked up by name in any case, so that a run of another split is never read with this one's ids."""
+        if isinstance(run, Run) and run.dataset.version and not self.dataset.version:
+            return run
         found = self.run(run if isinstance(run, str) else run.name)
         if isinstance(run, Run) and run.record != found.record:
             raise InputError(f"{run.name} was replaced, or is a run of other data or another split.")

@@ -16,6 +16,14 @@ REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 THEMES, ITEMS_PER_THEME = 6, 15
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process takes the tests on the sample's server, so that its first launch happens once."""
+    for item in items:
+        if "sample" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("sample"))
+
+
 @pytest.fixture(autouse=True)
 def own_workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("EXPLORER_WORKSPACE", str(tmp_path / "workspace"))

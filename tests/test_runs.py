@@ -75,7 +75,7 @@ def test_runs_follow_the_data_and_its_split_not_its_path(shop, shop_copy):
     items = shop_copy / "items.csv"
     items.write_text(items.read_text().replace("thing i7,", "renamed,"))
     changed = Study(shop_copy)
-    assert changed.runs().empty
+    assert changed.leaderboard().empty
     assert changed.train("popularity").folder != folder
     assert folder.is_dir()
 

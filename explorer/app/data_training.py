@@ -8,6 +8,7 @@ import streamlit as st
 from explorer.app.controls import choice
 from explorer.app.grids import Cell, grid
 from explorer.app.runs import SHOWN_KEYS
+from explorer.app.session import UNTRUSTED, is_trusted
 from explorer.app.text import notice, section
 from explorer.app.training import (
     is_training,
@@ -28,6 +29,14 @@ COMMON = ("preset", "ablation", "epochs", "batch_size", "learning_rate")
 
 
 def show_training(study: Study) -> None:
+    if is_trusted() and not study.dataset.version:
+        _show_form(study)
+    else:
+        notice(f"Training is not offered. {'This version is stale.' if study.dataset.version else UNTRUSTED}")
+    _show_runs(study)
+
+
+def _show_form(study: Study) -> None:
     section(
         "Train a model",
         "It trains in the background: you can leave this page, or reload it. Empty means default.",
@@ -52,7 +61,6 @@ def show_training(study: Study) -> None:
         warn_of_encoding(study, [model])
         if last_job(study):
             show_progress(study)
-    _show_runs(study)
 
 
 def _settings_of(study: Study, model: str) -> dict[str, Any]:

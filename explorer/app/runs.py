@@ -48,6 +48,9 @@ def _offer_first_runs(study: Study, track: AnyTrack) -> None:
     for note in filter(None, [track.audit.unrankable, *dataset.notes]):
         notice(note, "warning")
     offer_training(study, study.models(track.task))
+    if stale := study.stale_runs(track.task):
+        notice("The data has changed since the last training. Those runs are stale, and keep their pins.")
+        st.button("Open the stale runs", on_click=lambda: view().change(version=stale[0].version))
 
 
 def offer_capable(study: Study, capability: type, what: str) -> None:

@@ -12,7 +12,7 @@ import streamlit as st
 from explorer.app.controls import whole_number
 from explorer.app.view import view
 from explorer.cli.own import add_own_models
-from explorer.cli.parser import add_study_options
+from explorer.cli.parser import add_study_options, add_trust_option
 from explorer.data.split import PROTOCOLS
 from explorer.errors import InputError
 from explorer.known_datasets import known_datasets
@@ -20,6 +20,9 @@ from explorer.places import SAMPLE, workspace_folder
 from explorer.study import Study
 
 SPLIT_SEEDS = range(2**31)
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+CURRENT = "current"
+UNTRUSTED = "This server is open to other computers, and was not started with --trust-visitors."
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class StudyOptions:
     split_seed: int
     workspace: Path
     device: str | None
+    version: str | None
 
 
 @cache
@@ -36,6 +40,7 @@ def _arguments() -> dict[str, Any]:
     """What follows `--` in `streamlit run app.py -- ...`."""
     parser = ArgumentParser(prog="streamlit run app.py --", add_help=False)
     add_study_options(parser, SAMPLE)
+    add_trust_option(parser)
     try:
         return vars(parser.parse_args(sys.argv[1:]))
     except SystemExit as error:  # argparse has told the terminal why
@@ -47,7 +52,14 @@ def _arguments() -> dict[str, Any]:
 def launch_options() -> StudyOptions:
     given = _arguments()
     data, workspace = Path(given["data"]).expanduser().resolve(), workspace_folder(given["workspace"])
-    return StudyOptions(data, given["protocol"], given["split_seed"], workspace, given["device"])
+    return StudyOptions(
+        data, given["protocol"], given["split_seed"], workspace, given["device"], given["version"]
+    )
+
+
+def is_trusted() -> bool:
+    """Whether a visitor may name paths, upload and train. Beyond loopback, anyone could be one."""
+    return st.get_option("server.address") in LOOPBACK or _arguments()["trust_visitors"]
 
 
 def datasets() -> dict[str, Path]:
@@ -63,8 +75,10 @@ def choose_study() -> Study:
     if current.get("data") not in (None, name):
         current.keep_only()  # its ids would mean other things here
         current.complaints.append("It can be opened on the Data page. The rest of the link was ignored.")
+    version = current.read_one("version", str, "") or (launch.version if known[name] == launch.data else None)
     options = replace(
         launch,
+        version=None if version == CURRENT else version,
         data=known[name],
         protocol=current.pick("protocol", PROTOCOLS, launch.protocol, "the protocol"),
         split_seed=whole_number("split_seed", SPLIT_SEEDS, launch.split_seed, "Split seed"),

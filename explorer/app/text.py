@@ -12,6 +12,7 @@ from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
 SHOWN_RANKS = 6
+STALE_HELP = "This is the data as it was when these runs were trained. The Data page switches versions."
 PROTOCOL_HELP = (
     "Published is the papers' protocol: a random split and the whole history. Strict keeps near copies of a "
     "bundle on one side of the split, and withholds histories that restate the answers."
@@ -27,6 +28,8 @@ def heading(track: AnyTrack, title: str, how_to_read: str) -> None:
     chips = f'<span class="chip">{escape(track.dataset.name)}</span>'
     if track.dataset.synthetic:
         chips += '<span class="chip flagged">synthetic data</span>'
+    if track.dataset.version:
+        chips += f'<span class="chip flagged" title="{STALE_HELP}">stale: the data has changed</span>'
     flag = " flagged" * bool(track.audit.leaks)
     chips += f'<span class="chip{flag}" title="{escape(PROTOCOL_HELP)}">{escape(track.protocol)}</span>'
     st.html(

@@ -1,15 +1,15 @@
 """Training from the dashboard. Each study has one job at a time, which all its browser tabs see."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from explorer.app.session import launch_options, study_options
+from explorer.app.session import UNTRUSTED, is_trusted, launch_options, study_options
 from explorer.app.text import bars, notice
 from explorer.app.view import view
 from explorer.background import Job, Step
-from explorer.data.dataset import Task
+from explorer.data.dataset import Modality, Task
 from explorer.models import configure, first_set, model_type
 from explorer.places import SAMPLE
 from explorer.study import Study
@@ -42,7 +42,7 @@ def train_the_sample(study: Study) -> None:
     with _STARTING:
         unasked = options == launch_options() and options.data == SAMPLE and study not in _JOBS
         if unasked and (untrained := first_set(untrained_models(study))):
-            start_training(study, _defaults(untrained))
+            start_training(study, _defaults(untrained, {}))
 
 
 def trainable_models(study: Study, task: Task | None = None) -> list[str]:
@@ -57,6 +57,9 @@ def untrained_models(study: Study, task: Task | None = None) -> list[str]:
 
 def offer_training(study: Study, models: list[str]) -> None:
     """A choice among the models, and a button that trains them with default settings."""
+    if not is_trusted():
+        notice(f"Training is not offered. {UNTRUSTED}", "quiet")
+        return
     key = f"train {' '.join(models)}"
     chosen = st.pills(
         "Models",
@@ -66,19 +69,20 @@ def offer_training(study: Study, models: list[str]) -> None:
         format_func=lambda name: model_type(name).title,
         key=key,
     )
+    slow = "image" in _pending(study) and any(configure(name, {}).encoders() for name in models)
+    settings = {"use_image": False} if slow and st.toggle("Leave the photos out of training, for now") else {}
     # The choice is read at the click, since `chosen` may be a redraw behind.
     st.button(
         "Train",
         type="primary",
         disabled=not chosen,
-        on_click=lambda: start_training(study, _defaults(st.session_state[key])),
+        on_click=lambda: start_training(study, _defaults(st.session_state[key], settings)),
     )
     warn_of_encoding(study, models)
 
 
 def warn_of_encoding(study: Study, models: list[str]) -> None:
-    pending = [kind for kind in study.features.modalities if not study.features.is_ready_made(kind)]
-    if pending and any(configure(name, {}).encoders() for name in models):
+    if (pending := _pending(study)) and any(configure(name, {}).encoders() for name in models):
         notice(
             f"Missing {' and '.join(pending)} features are computed first, with encoders that are "
             "downloaded once. Photos take a few minutes per thousand on a small computer.",
@@ -86,8 +90,15 @@ def warn_of_encoding(study: Study, models: list[str]) -> None:
         )
 
 
-def _defaults(models: list[str]) -> list[Request]:
-    return [Request.of(model, 0, None, {}) for model in models]
+def _pending(study: Study) -> list[Modality]:
+    return [kind for kind in study.features.modalities if not study.features.is_ready_made(kind)]
+
+
+def _defaults(models: list[str], settings: Mapping[str, object]) -> list[Request]:
+    """`settings` go to the models that read features."""
+    return [
+        Request.of(model, 0, None, settings if configure(model, {}).encoders() else {}) for model in models
+    ]
 
 
 def show_progress(study: Study, brief: bool = False) -> None:
@@ -104,7 +115,7 @@ def show_progress(study: Study, brief: bool = False) -> None:
         with st.container(horizontal=brief, vertical_alignment="center" if brief else "top"):
             count = f"Training {seen.count(False) + 1} of {len(seen)}: " * brief
             bars([(step.share, count + _describe(step)) for step in (now if brief else job.steps)])
-            if now:
+            if now and is_trusted():
                 st.button("Cancel training", on_click=job.cancel, type="tertiary" if brief else "secondary")
 
     watch()

@@ -1,6 +1,7 @@
 """The `bundle-explorer` command."""
 
 import io
+import json
 import os
 import sys
 from argparse import Namespace
@@ -18,9 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if options.command == "app":
             return _serve(options)
-        from explorer.cli.commands import run_command  # brings in torch, which --help should not wait for
-
-        run_command(options)
+        result, text = _run(options)
+        print(json.dumps(result, indent=2) if options.json else text)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
@@ -37,20 +37,35 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _run(options: Namespace) -> tuple[object, str]:
+    """These imports take seconds, which --help should not wait for."""
+    if options.command in ("init", "download"):
+        from explorer.cli.sources import COMMANDS
+
+        return COMMANDS[options.command](options)
+    from explorer.cli.commands import run_command
+
+    return run_command(options)
+
+
 def _serve(options: Namespace) -> int:
     from streamlit.web.cli import main as streamlit
 
-    from explorer.data.readers import read_dataset
+    from explorer.data.readers import reader_for
 
-    read_dataset(options.data)  # a wrong folder should be told here, not in the browser
+    reader_for(options.data)  # a wrong folder should be told here, not in the browser
     flags = {
         "protocol": options.protocol,
         "split-seed": options.split_seed,
         "workspace": options.workspace,
         "device": options.device,
+        "version": options.version,
     }
     passed = [f"--{flag}={value}" for flag, value in flags.items() if value is not None]
-    passed += [f"--own={one}" for one in options.own]
-    port = [f"--server.port={options.port}"] if options.port else []
-    streamlit(["run", str(HOME / "app.py"), *port, "--", str(options.data), *passed], standalone_mode=False)
+    passed += [f"--own={one}" for one in options.own] + ["--trust-visitors"] * options.trust_visitors
+    server = [f"--server.port={options.port}"] if options.port else []
+    if options.host:
+        names = dict.fromkeys(["127.0.0.1", "localhost", options.host, *options.allow_host])
+        server += [f"--server.address={options.host}", *(f"--server.allowedHosts={name}" for name in names)]
+    streamlit(["run", str(HOME / "app.py"), *server, "--", str(options.data), *passed], standalone_mode=False)
     return 0

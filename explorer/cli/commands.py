@@ -1,6 +1,5 @@
 """What each command does. Each returns its result twice: for --json, and for reading."""
 
-import json
 import sys
 from argparse import Namespace
 from itertools import product
@@ -11,10 +10,10 @@ from explorer.cli.comparison import comparison_text
 from explorer.cli.experiments import reproduce, tune
 from explorer.cli.figures import figure, report
 from explorer.cli.inspection import inspection_text
-from explorer.cli.outputs import NO_RUNS, Result, records, spare_the_dataset
+from explorer.cli.outputs import NO_RUNS, records, spare_the_dataset
 from explorer.cli.own import add_own_models
 from explorer.cli.suggestions import complete, predict, recommend, refit
-from explorer.cli.text import paragraph, table_text
+from explorer.cli.text import Result, paragraph, table_text
 from explorer.data.dataset import MODALITIES, QUERIES
 from explorer.data.feature_files import write_vectors
 from explorer.errors import InputError
@@ -27,14 +26,20 @@ from explorer.training.record import settings_text
 from explorer.training.request import LABELS, Request, run_name
 from explorer.training.track import AnyTrack
 
+STALE = (
+    "Stale: trained before the data changed. These are on no leaderboard, but still answer. `--version` opens "
+    "the data as it was, with its pins."
+)
 
-def run_command(options: Namespace) -> None:
+
+def run_command(options: Namespace) -> Result:
     if getattr(options, "recipe", None) and (recipe := Recipe.read(options.recipe)).protocol:
         options.protocol, options.split_seed = recipe.protocol, recipe.split_seed or 0
-    study = Study(options.data, options.protocol, options.split_seed, options.workspace, options.device)
+    study = Study(
+        options.data, options.protocol, options.split_seed, options.workspace, options.device, options.version
+    )
     add_own_models(study, options.own)
-    result, text = COMMANDS[options.command](study, options)
-    print(json.dumps(result, indent=2) if options.json else text)
+    return COMMANDS[options.command](study, options)
 
 
 def inspect(study: Study, options: Namespace) -> Result:
@@ -62,8 +67,15 @@ def runs(study: Study, options: Namespace) -> Result:
     if table.empty:
         return [], NO_RUNS.format(workspace=study.workspace)
     settings = [settings_text(one) or "default" for one in table["settings"]]
-    shown = table.drop(columns="folder").assign(settings=settings)
-    return table.to_dict("records"), f"{study.dataset.label}\n\n{table_text(shown)}"
+    shown, blocks = table.drop(columns=["folder", "stale"]).assign(settings=settings), [study.dataset.label]
+    if not table["stale"].all():
+        blocks.append(table_text(shown[~table["stale"]].drop(columns="version")))
+    if table["stale"].any():
+        blocks += [
+            paragraph(STALE),
+            table_text(shown[table["stale"]].drop(columns=["epochs", "best_epoch", "seconds"])),
+        ]
+    return table.to_dict("records"), "\n\n".join(blocks)
 
 
 def evaluate(study: Study, options: Namespace) -> Result:

@@ -7,8 +7,8 @@ from argparse import Namespace
 import pandas as pd
 
 from explorer.budget import PARTS
-from explorer.cli.outputs import Result, records
-from explorer.cli.text import paragraph, table_text
+from explorer.cli.outputs import records
+from explorer.cli.text import Result, paragraph, table_text
 from explorer.errors import InputError
 from explorer.insight.result_table import ResultTable
 from explorer.models import model_type

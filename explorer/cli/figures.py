@@ -3,10 +3,11 @@
 from argparse import Namespace
 from typing import Any
 
-from explorer.cli.outputs import Result, spare_the_dataset
-from explorer.cli.text import paragraph
+from explorer.cli.outputs import spare_the_dataset
+from explorer.cli.text import Result, paragraph
 from explorer.errors import InputError
 from explorer.figures.recipe import recipe_path
+from explorer.insight.pins import pins_path
 from explorer.models import model_type
 from explorer.study import Study
 
@@ -17,6 +18,8 @@ def figure(study: Study, options: Namespace) -> Result:
     output = options.output
     if not recipe_path(output).exists():  # with a recipe beside it, it is an earlier figure
         spare_the_dataset(study, output)
+    if options.pins and not study.pins(options.task or "completion").read():
+        study = study.earlier(lambda stale: pins_path(study.workspace, stale.folder.parent).exists())
     arguments = _arguments(study, options)
     if bool(options.kind) == bool(options.recipe) or (options.recipe and arguments):
         raise InputError("Name a figure, such as showcase, with its options; or else a --recipe, with none.")

@@ -30,10 +30,9 @@ def add_study_options(parser: ArgumentParser, default_data: Path | None = None) 
     parser.add_argument(
         "--split-seed", type=int, default=0, metavar="N", help="seed of the split (default: 0)"
     )
+    _add_workspace_option(parser)
     parser.add_argument(
-        "--workspace",
-        metavar="DIR",
-        help="for runs and caches (default: $EXPLORER_WORKSPACE, else ./workspace)",
+        "--version", metavar="NAME", help="the data as it was for stale runs, as `runs` names it"
     )
     parser.add_argument(
         "--device", help="cpu or cuda, for training and encoding (default: cuda if there is one)"
@@ -44,6 +43,22 @@ def add_study_options(parser: ArgumentParser, default_data: Path | None = None) 
         default=[],
         metavar="FILE.py:NAME",
         help="run this file, and list NAME(study), an object with a `score` method, among the models",
+    )
+
+
+def add_trust_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trust-visitors",
+        action="store_true",
+        help="beyond loopback too, let anyone who opens the page read folders, upload and train",
+    )
+
+
+def _add_workspace_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--workspace",
+        metavar="DIR",
+        help="for runs and caches (default: $EXPLORER_WORKSPACE, else ./workspace)",
     )
 
 
@@ -69,15 +84,43 @@ def build_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="bundle-explorer", description="See what bundle models predict, and why.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, description: str) -> ArgumentParser:
+    def command(name: str, description: str, opens_data: bool = True) -> ArgumentParser:
         sub = commands.add_parser(name, help=description, description=description)
-        add_study_options(sub, SAMPLE if name == "app" else None)
+        if opens_data:
+            add_study_options(sub, SAMPLE if name == "app" else None)
+        else:
+            _add_workspace_option(sub)
         if name != "app":
             sub.add_argument("--json", action="store_true", help="print JSON alone on stdout")
         return sub
 
     app = command("app", "open the dashboard")
     app.add_argument("--port", type=_port, help="default: 8501, or the next free one")
+    app.add_argument("--host", metavar="ADDRESS", help="to listen on (default: 127.0.0.1). There is no login")
+    app.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="with --host: a name that visitors use",
+    )
+    add_trust_option(app)
+
+    init = command("init", "guess the columns of a shop's own files, and write a dataset.toml", False)
+    init.add_argument("folder", metavar="FOLDER", help="holds the tables, and any photos")
+    init.add_argument("--name", help="default: the folder's")
+    init.add_argument("--encoding", default="utf-8", help="of CSV files, such as cp1252 (default: utf-8)")
+    _add_set_option(init, "corrects a guess, such as items.title=Name or photos=pictures")
+
+    download = command("download", "fetch a public dataset, or the photos that a dataset names by URL", False)
+    public = "electronic, food, clothing, youshu, netease, ifashion, pog, spotify or mango"
+    download.add_argument("what", metavar="NAME|DATA", help=f"{public}; with --photos, a dataset")
+    download.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="default: downloads/NAME in the workspace"
+    )
+    download.add_argument("--mirror", metavar="URL", help="a server that has the files under the same paths")
+    download.add_argument("--photos", action="store_true", help="fetch DATA's photo URLs into the workspace")
+    download.add_argument("--allow-local", action="store_true", help="also photo URLs on a private network")
 
     command("inspect", "statistics and the leak audit")
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from explorer.cli.outputs import NO_RUNS, Result, spare_the_dataset
-from explorer.cli.text import paragraph, table_text
+from explorer.cli.outputs import NO_RUNS, spare_the_dataset
+from explorer.cli.text import Result, paragraph, table_text
 from explorer.data.dataset import QUERIES, Task
 from explorer.data.sparse import members, sizes
 from explorer.errors import InputError
@@ -17,6 +17,7 @@ from explorer.insight.variants import without_experiments
 from explorer.models import DEFAULT_COMPLETER
 from explorer.study import Study
 from explorer.tables import csv_text, write_text
+from explorer.training.record import Record
 from explorer.training.referee import merit
 from explorer.training.run import Run
 from explorer.training.serving import stored_refit
@@ -28,6 +29,7 @@ def complete(study: Study, options: Namespace) -> Result:
         raise InputError(
             f"{options.output} is read by this command, and is not replaced. Name another place."
         )
+    study = _able(study, options, "completion")
     if not options.new_items:
         study.dataset.item_rows(options.items)  # a mistyped id is named even before there is a run
     run = _for_use(study, options, _usual_completer)
@@ -56,6 +58,7 @@ def complete(study: Study, options: Namespace) -> Result:
 
 
 def recommend(study: Study, options: Namespace) -> Result:
+    study = _able(study, options, "recommendation")
     dataset, track = study.dataset, study.recommendation.present()
     user = dataset.user_row(options.user)
     run = _for_use(study, options, partial(_best, task="recommendation", user=user))
@@ -102,7 +105,22 @@ def refit(study: Study, options: Namespace) -> Result:
 
 
 def _label(study: Study, run: Run) -> str:
-    return f"{study.dataset.label} · {study.summary(run)['protocol']}"
+    return f"{study.dataset.label} · {study.summary(run)['protocol']}" + " · stale" * bool(
+        study.dataset.version
+    )
+
+
+def _able(study: Study, options: Namespace, task: Task) -> Study:
+    """The data as it is if it has the run that is asked for, else as it was when that was trained."""
+
+    def is_wanted(record: Record) -> bool:
+        if options.run:
+            return options.run in (record.name, f"{record.name}-refit")
+        return not options.model or options.model.lower() in (record.model, record.name.lower())
+
+    if any(is_wanted(run.record) for run in study.stored_runs(task)):
+        return study
+    return study.earlier(lambda stale: stale.task == task and is_wanted(stale.record))
 
 
 def _write(study: Study, table: pd.DataFrame, output: Path) -> None:

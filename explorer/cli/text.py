@@ -2,11 +2,15 @@
 
 import re
 import textwrap
+from typing import TypeAlias
 
 import pandas as pd
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 WIDEST_CELL = 70
+
+Result: TypeAlias = tuple[object, str]
+"""What a command gives back: for --json, and for reading."""
 
 
 def table_text(table: pd.DataFrame, missing: str = "unknown") -> str:

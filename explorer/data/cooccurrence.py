@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from explorer import limits
 from explorer.data.sparse import Matrix, Rows, even_cuts, overlaps, sizes
 
 EDGES_PER_ITEM = 20
@@ -31,7 +32,11 @@ def cooccurrence_counts(
     """
     by_item = baskets.T.tocsr()
     order, items = np.argsort(-sizes(by_item), kind="stable"), baskets.shape[1]
-    by_item, budget, threshold = by_item[order], budget or EDGES_PER_ITEM * items, min_count or 1
+    by_item, budget, threshold = (
+        by_item[order],
+        min(budget or EDGES_PER_ITEM * items, limits.GRAPH_ARROWS // 4),
+        min_count or 1,
+    )
     found, unchecked = [np.empty((3, 0), np.int64)], 0
     for band in even_cuts(sizes(by_item), max(LEAST_BAND, baskets.nnz // BANDS)):
         stop = min(band.stop, int((sizes(by_item) >= threshold).sum()))
@@ -44,6 +49,8 @@ def cooccurrence_counts(
             if min_count is None and unchecked > budget // 4:
                 pairs, threshold = _within(budget, np.hstack(found), threshold)
                 found, unchecked = [pairs], 0
+            what = f"At least {{}} arrows are in the graph at a count of {threshold}"
+            limits.within(limits.GRAPH_ARROWS, 2 * unchecked, what, "Raise that setting, or leave it out.")
     pairs = np.hstack(found)
     if min_count is None:
         pairs, threshold = _within(budget, pairs, threshold)

@@ -63,6 +63,15 @@ class PairParts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class EarlierVersion:
+    name: str
+    fingerprint: str
+    """Of its items and their features, which are not kept."""
+    withdrawn: dict[Task, Rows]
+    """Each task's candidates, items or bundles, that the data no longer has."""
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """Items, bundles and users. Matrices use row numbers; the indexes map them to the user's own ids."""
 
@@ -86,7 +95,11 @@ class Dataset:
     notes: tuple[str, ...] = ()
     """What the reader added, merged or left out."""
     added_photos: dict[str, Path] = field(default_factory=dict)
-    """By id, for items that the user added for one question. These may lie anywhere."""
+    """By id: those that were downloaded, or that came with new items. These may lie anywhere."""
+    files: tuple[Path, ...] = ()
+    """Those that a dataset.toml names, which may lie outside `source`."""
+    version: EarlierVersion | None = None
+    """Set if this is the data as it was before a change."""
 
     @property
     def item_ids(self) -> pd.Index:

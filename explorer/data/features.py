@@ -71,6 +71,8 @@ class FeatureStore:
     def fingerprint(self) -> str:
         """Changes with anything that a model could read about the items."""
         dataset = self._dataset
+        if dataset.version:
+            return dataset.version.fingerprint
         content = [
             _file_digest(dataset.ready_features[kind]) if self.is_ready_made(kind) else self._keys(kind)
             for kind in MODALITIES

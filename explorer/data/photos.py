@@ -2,23 +2,33 @@
 
 import base64
 import io
+import os
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from PIL import Image, ImageOps
 
+from explorer.limits import PHOTO_PIXELS
+
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
 
 
 def open_photo(path: Path, at_least: int = 448) -> Image.Image | None:
-    """The photo on white, or None if the file is broken. A large JPEG is decoded no finer than needed."""
+    """The photo on white, or None if it is broken or huge. A large JPEG is decoded no finer than needed."""
     try:
         with Image.open(path, formats=FORMATS) as stored:
+            if stored.width * stored.height > PHOTO_PIXELS:
+                return None
             stored.draft("RGB", (at_least, at_least))
             photo = ImageOps.exif_transpose(stored)
             if photo.mode.startswith("I;16"):  # Pillow would clip it to white
                 photo = Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
+            if not photo.has_transparency_data:
+                return photo.convert("RGB")
             photo = photo.convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
@@ -39,3 +49,31 @@ def thumbnail(path: Path | None, size: int = 240) -> str | None:
     encoded = io.BytesIO()
     photo.save(encoded, "JPEG", quality=82)
     return "data:image/jpeg;base64," + base64.b64encode(encoded.getvalue()).decode()
+
+
+def files_under(folder: Path, depth: int) -> Iterator[str]:
+    """Their paths from the folder. Hidden files, Office's lock files and links are passed over."""
+    for entry in sorted(os.scandir(folder), key=lambda one: one.name):
+        if entry.name.startswith((".", "~$", "__MACOSX")) or entry.is_symlink():
+            continue
+        if not entry.is_dir():
+            yield entry.name
+        elif depth > 1:
+            yield from (f"{entry.name}/{name}" for name in files_under(folder / entry.name, depth - 1))
+
+
+def match_photos(folder: Path, images: "pd.Series[str]") -> "pd.Series[str]":
+    """Where an item's path leads nowhere, the one file of that name; where it has none, the one named by its id."""
+    paths = (
+        [one for one in files_under(folder, 4) if one.lower().endswith(PHOTO_SUFFIXES)]
+        if folder.is_dir()
+        else []
+    )
+    names = pd.Series(paths, [path.rpartition("/")[2] for path in paths], dtype=str)
+    by_name, by_id = (
+        one[~one.index.duplicated(keep=False)]
+        for one in (names, names.set_axis([name.rpartition(".")[0] for name in names.index]))
+    )
+    given = images.str.replace("\\", "/")
+    found = given.str.rsplit("/", n=1).str[-1].map(by_name).where(given != "", by_id.reindex(images.index))
+    return images.where(given.isin(paths) | found.isna(), found).astype(str)

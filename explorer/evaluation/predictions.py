@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.data.dataset import QUERIES, Dataset, Queries, Task
-from explorer.data.readers.files import read_table
+from explorer.data.readers.columns import read_table
 from explorer.data.readers.numbered import numbered_ids
 from explorer.data.sparse import Rows, holds, sizes
 from explorer.errors import InputError, some, tally

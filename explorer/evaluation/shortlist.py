@@ -20,6 +20,7 @@ class Rules:
     """Each suggestion joins the seeds before the next is chosen."""
     only: frozenset[int] | None = None
     """Suggest none but these items, such as those in stock."""
+    never: tuple[int, ...] = ()
 
     @cached_property
     def only_rows(self) -> Rows:
@@ -30,10 +31,11 @@ def shortlist(
     ranking: Ranking, k: int, rules: Rules, dataset: Dataset, taken: tuple[int, ...] = ()
 ) -> list[Pick]:
     """The best k that the rules allow, with their ranks in the whole catalogue. `taken` use up categories."""
-    if not (rules.categories or rules.one_per_category or rules.only is not None):
+    if not (rules.categories or rules.one_per_category or rules.never or rules.only is not None):
         return ranking.best(k)
     allowed = np.full(len(ranking.keys), rules.only is None)
     allowed[rules.only_rows] = True
+    allowed[list(rules.never)] = False
     if rules.categories:
         allowed &= dataset.in_categories(rules.categories)
     if rules.one_per_category:

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
@@ -62,11 +63,15 @@ class Pin(BaseModel):
         return self.model_copy(update={"chosen": other.chosen}) == other
 
 
+def pins_path(workspace: Path, store: Path) -> Path:
+    return workspace / "pins" / f"{store.name}.json"
+
+
 class PinBoard:
     """The pins of one task, dataset and split. Each change starts from the file, which tabs share."""
 
     def __init__(self, track: AnyTrack) -> None:
-        self.path = track.workspace / "pins" / f"{track.store.folder.name}.json"
+        self.path = pins_path(track.workspace, track.store.folder)
 
     def read(self) -> list[Pin]:
         if not self.path.exists():

@@ -31,6 +31,11 @@ class Baskets:
             self.mask.nonzero()[:, 0].cpu(), self.items[self.mask].cpu(), (len(self.items), items)
         )
 
+    def take(self, rows: Tensor) -> "Baskets":
+        """Without the padding that none of them needs."""
+        used = self.mask[rows].any(0)
+        return Baskets(self.items[rows][:, used], self.mask[rows][:, used])
+
     def one_by_one(self) -> "Baskets":
         """A basket for each item."""
         items = self.items[self.mask][:, None]

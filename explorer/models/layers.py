@@ -14,6 +14,7 @@ from explorer.models.baskets import Baskets
 
 # At unit length, the noise of RaMen's Eq. 10 drowns the hyperedge logits and memberships stay nearly even.
 FEATURE_LENGTH = 8
+MOST_ATTENTION = 30_000_000
 
 
 def xavier(*shape: int) -> nn.Parameter:
@@ -139,6 +140,11 @@ class BundleEncoder(SelfAttention):
         return tokens, weights
 
     def encode(self, items: Tensor, bundles: Baskets) -> Tensor:
+        if len(bundles.mask) > 1 and bundles.mask.numel() * bundles.mask.shape[1] > MOST_ATTENTION:
+            # One long bundle would pad all the others, and attention is quadratic in that length.
+            order = bundles.mask.sum(1).argsort(stable=True)
+            halves = [self.encode(items, bundles.take(rows)) for rows in order.chunk(2)]
+            return torch.cat(halves).index_select(0, order.argsort())
         attended, _ = self(self.tokens(items, bundles), bundles.mask)
         return bundles.mean(attended)
 

@@ -14,9 +14,12 @@ from explorer.evaluation.metrics import evaluate
 from explorer.models.base import Config, Model, NeuralModel, SelfTrainedModel, Shape
 from explorer.models.blending import Blender
 from explorer.progress import Progress
+from explorer.training.checkpoints import Checkpoints, Descent
 from explorer.training.memory import reusing_memory
 from explorer.training.referee import Referee, Watch, merit
 from explorer.training.seeding import deterministic, repeatable
+
+NO_CHECKPOINTS = Checkpoints(None)
 
 
 @dataclass(frozen=True)
@@ -37,19 +40,26 @@ def fit(
     device: torch.device,
     progress: Progress,
     watch: Watch | None = None,
+    checkpoints: Checkpoints = NO_CHECKPOINTS,
 ) -> Fitted:
     """Fit each of the model's candidate settings, and return the best on validation, on the CPU."""
     candidates = model_type.candidates(config, view)
 
     def fit_one(number: int, candidate: Config) -> Fitted:
         which = f", settings {number} of {len(candidates)}" * (len(candidates) > 1)
-        return _fit(model_type, candidate, view, valid, seed, device, progress, watch, which)
+        return _fit(model_type, candidate, view, valid, seed, device, progress, watch, checkpoints, which)
 
     return max(starmap(fit_one, enumerate(candidates, 1)), key=lambda fitted: merit(fitted.valid))
 
 
 def fit_again(
-    model: Model[Any], epochs: int, view: TrainingView, seed: int, device: torch.device, progress: Progress
+    model: Model[Any],
+    epochs: int,
+    view: TrainingView,
+    seed: int,
+    device: torch.device,
+    progress: Progress,
+    checkpoints: Checkpoints,
 ) -> Fitted:
     """On more data and with no validation: the settings and the number of epochs are the ones that it chose.
 
@@ -58,7 +68,9 @@ def fit_again(
     if isinstance(model, Blender):
         return Fitted(model.carried_to(view), {}, [])
     config = model.config.model_copy(update={"epochs": epochs} if epochs else {})
-    return _fit(type(model), config, view, None, seed, device, progress, None, " on all the data")
+    return _fit(
+        type(model), config, view, None, seed, device, progress, None, checkpoints, " on all the data"
+    )
 
 
 def _fit(
@@ -70,6 +82,7 @@ def _fit(
     device: torch.device,
     progress: Progress,
     watch: Watch | None,
+    checkpoints: Checkpoints,
     which: str,
 ) -> Fitted:
     with repeatable(seed, device), reusing_memory():
@@ -82,28 +95,38 @@ def _fit(
         with progress(f"Training {model.title}{which}", model.config.epochs) as bar:
             referee = Referee(model, valid, bar, watch)
             if isinstance(model, NeuralModel):
-                _descend(model, view, device, referee)
+                _descend(model, view, device, referee, checkpoints)
             else:
                 _follow(model, view, device, referee)
         return Fitted(model, referee.best, referee.history, referee.best_epoch)
 
 
-def _descend(model: NeuralModel[Any], view: TrainingView, device: torch.device, referee: Referee) -> None:
-    optimiser = make_optimiser(model.to(device))
-    averaged: dict[str, torch.Tensor] = {}
-    best, share = averaged, model.config.averaging
+def _descend(
+    model: NeuralModel[Any],
+    view: TrainingView,
+    device: torch.device,
+    referee: Referee,
+    checkpoints: Checkpoints,
+) -> None:
+    descent = Descent(model, make_optimiser(model.to(device)))
+    checkpoints.resume(descent, device)
+    referee.recall(descent.history)
+    descent.history, share = referee.history, model.config.averaging
     while not referee.is_over:
         started = time.perf_counter()
-        loss = _train_epoch(model, optimiser, view, device)
+        loss = _train_epoch(model, descent.optimiser, view, device)
         seconds = time.perf_counter() - started
         latest = copy.deepcopy(model.state_dict())
-        averaged = {name: one.lerp(averaged.get(name, one), share) for name, one in latest.items()}
-        model.load_state_dict(averaged)
+        descent.averaged = {
+            name: one.lerp(descent.averaged.get(name, one), share) for name, one in latest.items()
+        }
+        model.load_state_dict(descent.averaged)
         model.freeze()
         if referee.is_best(loss, seconds):
-            best = averaged
+            descent.best = descent.averaged
         model.load_state_dict(latest)
-    model.load_state_dict(best)
+        checkpoints.keep(descent, device, referee.is_over)
+    model.load_state_dict(descent.best)
     model.cpu().freeze()
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from statistics import fmean
 from typing import Any
 
 from pydantic import BaseModel
 
-from explorer.data.dataset import Modality
+from explorer.data.dataset import Modality, Task
 
 FORMAT_VERSION = 1
 PREDICTIONS = "predictions"
@@ -42,6 +43,23 @@ class Record(BaseModel):
     valid: dict[str, float]
     test: dict[str, float]
     """Without the metrics that reach beyond the lists of a file of predictions."""
+
+
+def summary(record: Record, task: Task) -> dict[str, Any]:
+    """How it was trained and what it scored. `seconds_per_epoch` counts training steps only."""
+    return {
+        "run": record.name,
+        "model": record.model,
+        "task": task,
+        "seed": record.seed,
+        "settings": record.settings,
+        "epochs": len(record.history),
+        "best_epoch": record.best_epoch,
+        "seconds": record.seconds,
+        "seconds_per_epoch": fmean([epoch["seconds"] for epoch in record.history] or [0]),
+        "valid": record.valid,
+        "test": record.test,
+    }
 
 
 def settings_text(settings: Mapping[str, object], separator: str = " ") -> str:

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from explorer.data.dataset import Queries
 from explorer.errors import DivergedError
-from explorer.evaluation.metrics import evaluate
+from explorer.evaluation.metrics import METRICS, evaluate
 from explorer.models.base import Model
 
 Watch: TypeAlias = Callable[[int, float], None]
@@ -37,9 +37,18 @@ class Referee:
             raise DivergedError(
                 f"The loss of {self._model.name} is no longer a number. Try a lower learning_rate."
             )
-        epoch, metrics = len(self.history) + 1, evaluate(self._model, self._valid) if self._valid else {}
+        metrics = evaluate(self._model, self._valid) if self._valid else {}
         told = {} if loss is None else {"loss": loss}
-        self.history.append({"epoch": epoch, **told, "seconds": seconds, **metrics})
+        return self._note({"epoch": len(self.history) + 1, **told, "seconds": seconds, **metrics})
+
+    def recall(self, history: list[dict[str, float]]) -> None:
+        """Take up the epochs that came before a checkpoint."""
+        for entry in history:
+            self._note(entry)
+
+    def _note(self, entry: dict[str, float]) -> bool:
+        self.history.append(entry)
+        epoch, metrics = len(self.history), {name: entry[name] for name in entry if name in METRICS}
         if not self.best or merit(metrics) > merit(self.best):
             self.best_epoch, self.best = epoch, metrics
         if self.best:

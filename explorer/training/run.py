@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from statistics import fmean
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,7 +27,7 @@ from explorer.models.capabilities import ShowsScoreParts
 from explorer.models.own import OwnModel
 from explorer.models.recommender import Recommender
 from explorer.training.pictured import PicturedTable
-from explorer.training.record import Record, settings_text
+from explorer.training.record import Record, settings_text, summary
 from explorer.training.store import load_lists, load_model
 
 Illustrate: TypeAlias = Callable[["Run", Sequence[int], dict[int, int]], bytes]
@@ -114,7 +113,7 @@ class Run:
         """A list of stock may name items that the catalogue lacks: they are counted, and passed over."""
         allowed = None
         if only is not None:
-            ids = read_item_ids(only) if isinstance(only, Table) else several(only)
+            ids = read_item_ids(only, self.dataset) if isinstance(only, Table) else several(only)
             rows, unknown = self.dataset.known_item_rows(ids)
             if not len(rows):
                 raise InputError(
@@ -126,7 +125,14 @@ class Run:
                     "Note: items to suggest from that are not in the catalogue: %s.", tally(unknown)
                 )
             allowed = frozenset(rows.tolist())
-        return Rules(tuple(map(str, several(categories))), one_per_category, step_by_step, allowed)
+        return Rules(
+            tuple(map(str, several(categories))), one_per_category, step_by_step, allowed, self._withdrawn
+        )
+
+    @cached_property
+    def _withdrawn(self) -> tuple[int, ...]:
+        """A stale run offers nothing that the data no longer has."""
+        return tuple(self.dataset.version.withdrawn[self.task].tolist()) if self.dataset.version else ()
 
     def suggest(self, seeds: tuple[int, ...], k: int, rules: Rules) -> list[Pick]:
         k = self._checked(k, rules)
@@ -203,7 +209,8 @@ class Run:
     def recommend(self, user: str, k: int = 10) -> pd.DataFrame:
         """The k best bundles that the user does not have yet: rank, bundle_id, score."""
         users = np.array([self.known_user(user)])
-        top = top_k(self.model, self.dataset.user_bundles[users], k, users)
+        had = self.dataset.user_bundles[users]
+        top = top_k(self.model, had + one_basket(self._withdrawn, had.shape[1]), k, users)
         rows = top.items[top.items != NO_ITEM]
         table = pd.DataFrame(
             {
@@ -212,7 +219,7 @@ class Run:
                 "score": top.scores[top.items != NO_ITEM],
             }
         )
-        return self._pictured(table, self.dataset.user_bundles[users].indices.tolist(), rows.tolist())
+        return self._pictured(table, had.indices.tolist(), rows.tolist())
 
     def score_parts(self, user: str, bundles: Iterable[str]) -> pd.DataFrame:
         """A row for each bundle: bundle_id, the parts of its score for this user, and their sum, score."""
@@ -261,21 +268,7 @@ class Run:
         )
 
     def summary(self) -> dict[str, Any]:
-        """How it was trained and what it scored. `seconds_per_epoch` counts training steps only."""
-        record = self.record
-        return {
-            "run": record.name,
-            "model": record.model,
-            "task": self.task,
-            "seed": record.seed,
-            "settings": record.settings,
-            "epochs": len(record.history),
-            "best_epoch": record.best_epoch,
-            "seconds": record.seconds,
-            "seconds_per_epoch": fmean([epoch["seconds"] for epoch in record.history] or [0]),
-            "valid": record.valid,
-            "test": record.test,
-        }
+        return summary(self.record, self.task)
 
     def require(self, task: Task) -> None:
         if self.task != task:

@@ -37,7 +37,8 @@ def store_refit(
     view, started = track.whole.view.describing(track.dataset, features), time.perf_counter()
     if lacking := run.model_type.lacks(run.model.config, list(features), view):
         raise InputError(f"On all the data, {run.name} lacks {lacking}.")
-    fitted = fit_again(run.model, run.record.best_epoch, view, run.record.seed, device, progress)
+    checkpoints = track.checkpoints(track.refit_store, run.record.seed, device)
+    fitted = fit_again(run.model, run.record.best_epoch, view, run.record.seed, device, progress, checkpoints)
     changes = {
         "name": refit_name(run),
         "protocol": track.whole.protocol,
@@ -51,6 +52,7 @@ def store_refit(
     }
     record = run.record.model_copy(update=changes)
     track.refit_store.save(record, fitted.model, None, track.dataset)
+    checkpoints.discard()
 
 
 def require_new_items(run: Run) -> None:

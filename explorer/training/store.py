@@ -81,11 +81,16 @@ class RunStore:
 def load_model(folder: Path, record: Record) -> Model[Any]:
     """The run's model, on the CPU and ready to score. It needs nothing but the folder."""
     kind = model_type(record.model)
-    items, *others = (len(json.loads((folder / name).read_bytes())) for name in ID_FILES[kind.task])
-    with repeatable(record.seed, torch.device("cpu")):  # building a model draws its initial weights
-        model = kind(configure(record.model, record.config), Shape(items, record.feature_widths, *others))
-    model.load_state_dict(load((folder / WEIGHTS).read_bytes()))
-    model.catalogue = load((folder / CATALOGUE).read_bytes())
+    try:
+        items, *others = (len(json.loads((folder / name).read_bytes())) for name in ID_FILES[kind.task])
+        with repeatable(record.seed, torch.device("cpu")):  # building a model draws its initial weights
+            model = kind(configure(record.model, record.config), Shape(items, record.feature_widths, *others))
+        model.load_state_dict(load((folder / WEIGHTS).read_bytes()))
+        model.catalogue = load((folder / CATALOGUE).read_bytes())
+    except (OSError, ValueError, RuntimeError, TypeError, SafetensorError) as error:
+        raise InputError(
+            f"The run in {folder} is damaged ({str(error).splitlines()[0]}). Delete it."
+        ) from error
     model.facts = record.facts
     return model.eval()
 
@@ -105,6 +110,8 @@ def _stamp(folder: Path) -> tuple[tuple[int, int], ...]:
 @lru_cache(maxsize=4096)
 def _read_record(folder: Path, task: Task, stamp: object) -> Record:
     try:
+        if links := [one.name for one in folder.iterdir() if one.is_symlink()]:
+            raise ValueError(f"{links[0]} is a link, which could lead anywhere")
         content = json.loads((folder / RECORD).read_bytes())
         if content["format_version"] <= FORMAT_VERSION and content["model"] in (*MODELS, PREDICTIONS):
             for name in (WEIGHTS, CATALOGUE, LISTS):

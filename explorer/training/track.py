@@ -25,6 +25,7 @@ from explorer.evaluation.slices import Slice, cut_slices
 from explorer.models import MODELS, model_type
 from explorer.models.experiments import Settings
 from explorer.progress import Progress
+from explorer.training.checkpoints import Checkpoints
 from explorer.training.listed_run import ListedRun
 from explorer.training.loop import fit
 from explorer.training.presets import Presets
@@ -191,6 +192,9 @@ class Track(Generic[SplitType, AuditType]):
     def view(self, features: Mapping[Modality, Features]) -> TrainingView:
         return self.split.view.describing(self.dataset, features)
 
+    def checkpoints(self, store: RunStore, seed: int, device: torch.device) -> Checkpoints:
+        return Checkpoints(self.workspace / "checkpoints", store.folder.name, seed, device.type)
+
     def train(
         self,
         request: Request,
@@ -201,8 +205,9 @@ class Track(Generic[SplitType, AuditType]):
         """Fit, evaluate on the test part, and store."""
         dataset, split, view = self.dataset, self.split, self.view(features)
         started = time.perf_counter()
+        kind, checkpoints = model_type(request.model), self.checkpoints(self.store, request.seed, device)
         fitted = fit(
-            model_type(request.model), request.config, view, split.valid, request.seed, device, progress
+            kind, request.config, view, split.valid, request.seed, device, progress, None, checkpoints
         )
         seconds = time.perf_counter() - started
         lists = top_k(fitted.model, split.test.seeds, KEPT_DEPTH, split.test.owners)
@@ -224,6 +229,7 @@ class Track(Generic[SplitType, AuditType]):
             test=mean_metrics(lists.items, split.test.targets),
         )
         self.store.save(record, fitted.model, lists, dataset)
+        checkpoints.discard()
 
 
 AnyTrack = Track[Any, Any]

@@ -34,17 +34,20 @@ class Trainer:
         tracks: Mapping[Task, AnyTrack],
         features: FeatureStore,
         device: torch.device,
-        before_storing: Callable[[], None],
+        before_storing: Callable[[AnyTrack], None],
     ) -> None:
         self._tracks, self._features, self._device = tracks, features, device
         self._dataset = tracks["completion"].dataset
         self._before_storing = before_storing
 
     def models(self, tasks: Collection[Task]) -> list[str]:
+        if self._dataset.version:
+            return []
         installed = (name for name, kind in MODELS.items() if kind.task in tasks and not kind.missing_extra())
         return [name for name in installed if not self._lacks(name, configure(name, {}))]
 
     def embed(self, encoders: Mapping[Modality, str | None], progress: Progress) -> dict[Modality, Features]:
+        self._require_current()
         return {
             modality: self._features.get(modality, encoder, self._device, progress)
             for modality, encoder in encoders.items()
@@ -150,7 +153,7 @@ class Trainer:
     def _inputs(self, request: Request, progress: Progress) -> dict[Modality, Features]:
         # An unwritable workspace should fail now.
         self._tracks[request.task].store.folder.mkdir(parents=True, exist_ok=True)
-        self._before_storing()
+        self._before_storing(self._tracks[request.task])
         features = self.embed(request.config.encoders(), progress)
         for modality, one in features.items():
             if absent := int((~one.present).sum()):
@@ -173,7 +176,15 @@ class Trainer:
         self._check_inputs(request)
         return None
 
+    def _require_current(self) -> None:
+        if self._dataset.version:
+            raise InputError(
+                f"Version {self._dataset.version.name} of {self._dataset.name} is stale: its runs answer, but "
+                "nothing is trained or encoded on it. Train on the data as it is now."
+            )
+
     def _check_inputs(self, request: Request) -> None:
+        self._require_current()
         if extra := model_type(request.model).missing_extra():
             raise InputError(f"{request.model} needs an extra: pip install 'bundle-explorer[{extra}]'.")
         if absent := request.ablated_modalities - set(self._features.modalities):

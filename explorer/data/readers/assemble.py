@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from explorer.data.dataset import ITEM_FIELDS, Dataset
+from explorer.data.readers.spellings import respelled, respellings
 from explorer.data.sparse import Matrix, incidence
 from explorer.errors import InputError, tally
 
@@ -41,6 +42,23 @@ def assemble(
     no_pairs = pd.DataFrame(columns=["user_id", "item_id", "bundle_id"], dtype=str)
     user_items = no_pairs if user_items is None else user_items
     user_bundles = no_pairs if user_bundles is None else user_bundles
+    tables = [
+        bundles,
+        user_items,
+        user_bundles,
+        *([] if items is None else [items.reset_index(names="item_id")]),
+    ]
+    notes = []
+    for name in ("item_id", "bundle_id", "user_id"):
+        if spellings := respellings([table[name] for table in tables if name in table]):
+            tables = [
+                one.assign(**{name: respelled(one[name], spellings)}) if name in one else one
+                for one in tables
+            ]
+            pairs_read = [f"{number} as {text}" for number, text in spellings.items()]
+            notes.append(f"Ids that one file holds as a number, matched to their text: {tally(pairs_read)}.")
+    bundles, user_items, user_bundles = tables[:3]
+    items = None if items is None else tables[3].set_index("item_id")
     described = [] if items is None else [items.index.to_series()]
     item_ids = _sorted_ids([bundles["item_id"], user_items["item_id"], *described])
     bundle_ids = _sorted_ids([bundles["bundle_id"]])
@@ -51,7 +69,6 @@ def assemble(
         rows, columns = (ids[name].get_indexer(pd.Index(table[name])) for name in (row, column))
         return incidence(rows, columns, (len(ids[row]), len(ids[column])))
 
-    notes = []
     if items is not None and len(undescribed := item_ids.difference(items.index)):
         notes.append(f"Items with no row in the item table, kept with their id alone: {tally(undescribed)}.")
     known = user_bundles["bundle_id"].isin(bundle_ids)

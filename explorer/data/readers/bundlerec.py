@@ -8,7 +8,7 @@ import pandas as pd
 
 from explorer.data.dataset import Dataset
 from explorer.data.readers.assemble import assemble, one_row_per_item
-from explorer.data.readers.files import read_table
+from explorer.data.readers.columns import read_table
 from explorer.errors import InputError
 
 

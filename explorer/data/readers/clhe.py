@@ -9,7 +9,7 @@ import pandas as pd
 from explorer.data.dataset import Dataset, Modality, Partition, Queries
 from explorer.data.readers.assemble import item_table
 from explorer.data.readers.files import read_json_object
-from explorer.data.readers.numbered import numbered_ids, read_lists
+from explorer.data.readers.numbered import checked_counts, numbered_ids, read_lists
 from explorer.data.sparse import incidence, sizes, without
 from explorer.errors import InputError, some
 
@@ -75,7 +75,7 @@ def _read_counts(path: Path) -> list[int]:
     for key in ("#U", "#B", "#I"):
         if not isinstance(counts.get(key), int) or counts[key] < 0:
             raise InputError(f"{path} needs a whole number under {key!r}.")
-    return [counts["#U"], counts["#B"], counts["#I"]]
+    return checked_counts(path, [counts["#U"], counts["#B"], counts["#I"]])
 
 
 def _read_items(folder: Path, ids: pd.Index) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from pathlib import Path
 from explorer.data.dataset import Dataset, PairParts
 from explorer.data.readers.assemble import item_table
 from explorer.data.readers.files import read_text
-from explorer.data.readers.numbered import numbered_ids, read_lists
+from explorer.data.readers.numbered import checked_counts, numbered_ids, read_lists
 from explorer.errors import InputError
 
 
@@ -14,7 +14,7 @@ def read_crosscbr(folder: Path) -> Dataset:
     counts = read_text(size_file).split()
     if len(counts) != 3 or not all(count.isdecimal() for count in counts):
         raise InputError(f"{size_file} should hold three whole numbers: users, bundles and items.")
-    users, bundles, items = map(int, counts)
+    users, bundles, items = checked_counts(size_file, list(map(int, counts)))
     bundle_items = read_lists(folder / "bundle_item.txt", (bundles, items), width=2)
     if not bundle_items.nnz:
         raise InputError(f"{folder / 'bundle_item.txt'} is empty.")

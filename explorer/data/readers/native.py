@@ -1,96 +1,136 @@
-"""Our own layout: CSV files, with an optional dataset.toml for other file and column names."""
+"""Our own layout: table files, with an optional dataset.toml for other file and column names."""
 
-import tomllib
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, ValidationError
 
-from explorer.data.dataset import ITEM_FIELDS, MODALITIES, Dataset, Modality
+from explorer.data.dataset import MODALITIES, Dataset
+from explorer.data.photos import match_photos
 from explorer.data.readers.assemble import assemble, one_row_per_item
-from explorer.data.readers.files import read_table, read_text
-from explorer.errors import InputError, problems, some
+from explorer.data.readers.cells import SUFFIXES, NoHeaderError
+from explorer.data.readers.columns import listed, read_table
+from explorer.data.readers.description import TABLES, Description
+from explorer.errors import InputError, some
 
-# For each table, its id columns and its optional ones.
-TABLES = {
-    "bundles": (["bundle_id", "item_id"], ["group"]),
-    "items": (["item_id"], ITEM_FIELDS),
-    "user_items": (["user_id", "item_id"], []),
-    "user_bundles": (["user_id", "bundle_id"], []),
-}
-
-
-class Description(BaseModel):
-    """The contents of dataset.toml. A table's section maps `file` and our column names to the user's."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    name: str | None = None
-    synthetic: bool = False
-    root: str = "."
-    photos: str = "."
-    encoding: str = "utf-8"
-    encoders: dict[Modality, str] = {}
-    bundles: dict[str, str] = {}
-    items: dict[str, str] = {}
-    user_items: dict[str, str] = {}
-    user_bundles: dict[str, str] = {}
+LIST_COLUMNS = ("items", "item_ids")
 
 
 def read_native(source: Path) -> Dataset:
     """Read a folder, or a dataset.toml that the user named. Only the latter may point outside its folder."""
     toml = source if source.is_file() else source / "dataset.toml"
-    description = _read_description(toml) if toml.exists() else Description()
+    return read_described(Description.read(toml) if toml.exists() else Description(), toml, source.is_dir())
 
+
+def read_described(description: Description, toml: Path, is_confined: bool) -> Dataset:
     def locate(folder: Path, name: str) -> Path:
         path = (folder / Path(name).expanduser()).resolve()
-        if source.is_dir() and not path.is_relative_to(source):
-            raise InputError(f"{name!r} lies outside {source}. To allow that, give {toml} as DATA.")
+        if is_confined and not path.is_relative_to(toml.parent):
+            raise InputError(f"{name!r} lies outside {toml.parent}. To allow that, give {toml} as DATA.")
         return path
 
+    def encoder(name: str) -> str:
+        """Transformers would take a folder of that name before a hub's model, wherever it lies."""
+        folder = next((one for one in (toml.parent, Path.cwd()) if (one / name).is_dir()), None)
+        return str(locate(folder, name)) if folder else name
+
     root = locate(toml.parent, description.root)
-
-    def table(name: str) -> tuple[Path, pd.DataFrame | None]:
-        section: dict[str, str] = getattr(description, name)
-        ids, optional = TABLES[name]
-        if unknown := set(section) - {"file", *ids, *optional}:
-            raise InputError(
-                f"{toml}: [{name}] takes {some(['file', *ids, *optional], 6)}, not {some(unknown)}."
-            )
-        path = locate(root, section.get("file", f"{name}.csv"))
-        if name != "bundles" and not section and not path.exists():
-            return path, None
-        id_names, optional_names = (
-            {ours: section.get(ours, ours) for ours in part} for part in (ids, optional)
-        )
-        found = read_table(path, id_names, optional_names, description.encoding)
-        if absent := [section[ours] for ours in optional if ours in section and ours not in found]:
-            raise InputError(f"{path} has no column {some(absent)}, which {toml.name} names.")
-        return path, found
-
-    (_, bundles), (items_path, items), (_, user_items), (_, user_bundles) = map(table, TABLES)
-    assert bundles is not None
-    if items is not None:
-        items = one_row_per_item(items, items_path)
+    tables = _Tables(description, toml, root, locate)
+    bundles, items = tables.bundles(), tables.items()
+    dataset = assemble(root, "native", bundles, items, *map(tables.read, ("user_items", "user_bundles")))
     features = {modality: locate(root, f"features/{modality}.safetensors") for modality in MODALITIES}
+    photos = locate(root, description.photos or ".")
     return replace(
-        assemble(root, "native", bundles, items, user_items, user_bundles),
+        dataset,
         name=description.name or root.name,
         synthetic=description.synthetic,
-        photo_folder=locate(root, description.photos),
+        items=dataset.items.assign(image=match_photos(photos, dataset.items["image"]))
+        if description.photos
+        else dataset.items,
+        photo_folder=photos,
         ready_features={modality: path for modality, path in features.items() if path.exists()},
-        encoders={
-            modality: str(locate(toml.parent, name)) if (toml.parent / name).is_dir() else name
-            for modality, name in description.encoders.items()
-        },
+        encoders={modality: encoder(name) for modality, name in description.encoders.items()},
+        files=(toml, *tables.paths()),
     )
 
 
-def _read_description(path: Path) -> Description:
-    try:
-        return Description(**tomllib.loads(read_text(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from error
-    except ValidationError as error:
-        raise InputError(f"{path}: {problems(error)}.") from error
+@dataclass(frozen=True)
+class _Tables:
+    description: Description
+    toml: Path
+    root: Path
+    locate: Callable[[Path, str], Path]
+
+    def section(self, name: str) -> dict[str, str]:
+        section: dict[str, str] = getattr(self.description, name)
+        known = [
+            "file",
+            "sheet",
+            *TABLES[name][0],
+            *TABLES[name][1],
+            *["items", "separator"] * (name == "bundles"),
+        ]
+        if unknown := set(section) - set(known):
+            raise InputError(f"{self.toml}: [{name}] takes {some(known, 9)}, not {some(unknown)}.")
+        return section
+
+    def path(self, name: str) -> Path:
+        if named := self.section(name).get("file"):
+            return self.locate(self.root, named)
+        present = [name + suffix for suffix in SUFFIXES if (self.root / (name + suffix)).exists()]
+        if len(present) > 1:
+            raise InputError(
+                f"{self.root} has both {some(present)}. Remove one, or name one in dataset.toml."
+            )
+        return self.locate(self.root, present[0] if present else f"{name}.csv")
+
+    def paths(self) -> list[Path]:
+        return list(map(self.path, TABLES))
+
+    def read(self, name: str) -> pd.DataFrame | None:
+        if not self.section(name) and not self.path(name).exists():
+            return None
+        return self._read(name, {ours: self.section(name).get(ours, ours) for ours in TABLES[name][0]})
+
+    def bundles(self) -> pd.DataFrame:
+        """A row for each pair, also from a file that has one row for each bundle."""
+        section = self.section("bundles")
+        if "items" in section:
+            return self._from_lists(section["items"])
+        try:
+            return self._read("bundles", {ours: section.get(ours, ours) for ours in TABLES["bundles"][0]})
+        except NoHeaderError:
+            for column in LIST_COLUMNS * ("item_id" not in section):
+                with suppress(NoHeaderError):
+                    return self._from_lists(column)
+            raise
+
+    def items(self) -> pd.DataFrame | None:
+        if (items := self.read("items")) is None:
+            return None
+        places = [(self.path(name), self.section(name).get("sheet")) for name in ("items", "bundles")]
+        if places[0] == places[1]:  # order lines, in which the other columns describe the order
+            items = items[[ours for ours in items if ours == "item_id" or ours in self.section("items")]]
+            items = items.drop_duplicates("item_id", keep="last")
+        return one_row_per_item(items, self.path("items"))
+
+    def _from_lists(self, column: str) -> pd.DataFrame:
+        section = self.section("bundles")
+        ids = {"items": column} | ({"bundle_id": section["bundle_id"]} if "bundle_id" in section else {})
+        table = self._read("bundles", ids)
+        if "bundle_id" not in table:
+            table["bundle_id"] = table.index.astype(str)
+        members = listed(table["items"], section.get("separator", ""))
+        if len(blank := table.index.difference(members.index).union(table.index[table["bundle_id"] == ""])):
+            raise InputError(f"{self.path('bundles')}, row {blank[0]}: a bundle needs an id and an item.")
+        return table.loc[members.index].assign(item_id=members.array).reset_index(drop=True)
+
+    def _read(self, name: str, ids: dict[str, str]) -> pd.DataFrame:
+        section, path = self.section(name), self.path(name)
+        optional = {ours: section.get(ours, ours) for ours in TABLES[name][1]}
+        found = read_table(path, ids, optional, self.description.encoding, section.get("sheet", ""))
+        if absent := [section[ours] for ours in optional if ours in section and ours not in found]:
+            raise InputError(f"{path} has no column {some(absent)}, which {self.toml.name} names.")
+        return found

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer import limits
 from explorer.data.readers.files import read_text
 from explorer.data.sparse import Matrix, incidence
 from explorer.errors import InputError
@@ -16,6 +17,11 @@ SEPARATORS = str.maketrans(',;"\N{NO-BREAK SPACE}', "    ")
 
 def numbered_ids(count: int) -> pd.Index:
     return pd.RangeIndex(count).astype(str)
+
+
+def checked_counts(path: Path, counts: list[int]) -> list[int]:
+    limits.within(limits.ROWS, max(counts), f"A count of {{}} is in {path}")
+    return counts
 
 
 def read_lists(path: Path, shape: tuple[int, int], width: int | None = None) -> Matrix:
@@ -38,12 +44,12 @@ def read_lists(path: Path, shape: tuple[int, int], width: int | None = None) -> 
         raise complaint(position, f"{words[position].as_py()!r} is not a row number") from None
     if width and (lengths != width).any():
         raise complaint(starts[np.argmax(lengths != width)], f"expected {width} numbers")
-    limits = np.full(len(numbers), shape[1], np.int32)
-    limits[starts] = shape[0]
-    if (outside := (numbers < 0) | (numbers >= limits)).any():
+    bounds = np.full(len(numbers), shape[1], np.int32)
+    bounds[starts] = shape[0]
+    if (outside := (numbers < 0) | (numbers >= bounds)).any():
         position = int(outside.argmax())
         raise complaint(
             position,
-            f"{numbers[position]} is not between 0 and {limits[position] - 1}, as the stated count requires",
+            f"{numbers[position]} is not between 0 and {bounds[position] - 1}, as the stated count requires",
         )
     return incidence(np.repeat(numbers[starts], lengths - 1), np.delete(numbers, starts), shape)

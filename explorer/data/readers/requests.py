@@ -10,12 +10,15 @@ import pandas as pd
 from explorer.data.dataset import ITEM_FIELDS, Dataset
 from explorer.data.photos import open_photo
 from explorer.data.readers.assemble import item_table, one_row_per_item
-from explorer.data.readers.files import column_key, parse_table, read_table
+from explorer.data.readers.cells import column_key, text_cells
+from explorer.data.readers.columns import named_columns, read_table
+from explorer.data.readers.spellings import respelled, respellings
 from explorer.data.sparse import Matrix, incidence, widened
 from explorer.errors import InputError, some
+from explorer.tables import unguarded
 
 Table: TypeAlias = str | Path | pd.DataFrame
-"""A CSV file, or the same columns in memory."""
+"""A table file, or the same columns in memory."""
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +26,7 @@ logger = logging.getLogger(__name__)
 def read_partial_bundles(source: Table, dataset: Dataset) -> tuple[pd.Index, Matrix]:
     """Their ids, in the table's order, and their items."""
     name, table = _read(source, ["bundle_id", "item_id"])
-    items = dataset.item_ids.get_indexer(pd.Index(table["item_id"]))
+    items = dataset.item_ids.get_indexer(pd.Index(_as_catalogued(table["item_id"], dataset)))
     if len(unknown := table["item_id"][items < 0]):
         raise InputError(
             f"{name}, row {unknown.index[0]}: {dataset.name} has no item {some(unknown.unique())}. "
@@ -33,8 +36,16 @@ def read_partial_bundles(source: Table, dataset: Dataset) -> tuple[pd.Index, Mat
     return ids, incidence(rows, items, (len(ids), len(dataset.items)))
 
 
-def read_item_ids(source: Table) -> list[str]:
-    return _read(source, ["item_id"])[1]["item_id"].tolist()
+def read_item_ids(source: Table, dataset: Dataset) -> list[str]:
+    return _as_catalogued(_read(source, ["item_id"])[1]["item_id"], dataset).tolist()
+
+
+def _as_catalogued(ids: "pd.Series[str]", dataset: Dataset) -> "pd.Series[str]":
+    """An unknown id may have been through a spreadsheet, or have the guard of our own CSV files."""
+    ids = ids.where(ids.isin(dataset.item_ids), unguarded(ids))
+    if ids.isin(dataset.item_ids).all():
+        return ids
+    return respelled(ids, respellings([ids, dataset.item_ids.to_series()]))
 
 
 def with_new_items(dataset: Dataset, source: Table) -> Dataset:
@@ -78,7 +89,7 @@ def _read(source: Table, ids: list[str]) -> tuple[Path | str, pd.DataFrame]:
     name: Path | str
     if isinstance(source, pd.DataFrame):
         name, text = "The table", source.to_csv(index=source.index.name is not None, lineterminator="\n")
-        table = parse_table(text, name, columns)
+        table = named_columns(text_cells(text, name, ids), name, columns)
     elif isinstance(source, str | Path):
         table = read_table(name := Path(source).expanduser(), columns)
     else:

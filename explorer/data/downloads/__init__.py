@@ -1,0 +1,1 @@
+"""All that touches the network, apart from loading an encoder."""
