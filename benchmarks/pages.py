@@ -14,6 +14,10 @@ from benchmarks.commands import ready
 from benchmarks.server import CHROMIUM, CHROMIUM_FLAGS, serving
 
 REPAINT = Path(__file__).with_name("repaint.js").read_text(encoding="utf-8")
+AT_A_MOMENT = f"""(target, [moment, awaited]) => {{
+  const waited = new Promise((go) => setTimeout(go, moment - Date.now()))
+  window.timing = waited.then(() => ({REPAINT})(target, awaited))
+}}"""
 SUGGESTIONS = ".shelves .card"
 PAGES = {
     "Influence": ".js-plotly-plot .main-svg",
@@ -68,11 +72,7 @@ def crowd(bench: Bench) -> None:
         for step in range(1, ROUNDS + 1):
             moment = 1000 * time.time() + 3000
             for tab in tabs:
-                _next(tab).evaluate(
-                    f"(target, [moment, awaited]) => {{ window.timing = new Promise((go) => setTimeout(go, moment - "
-                    f"Date.now())).then(() => (\n{REPAINT}\n)(target, awaited)) }}",
-                    [moment, SUGGESTIONS],
-                )
+                _next(tab).evaluate(AT_A_MOMENT, [moment, SUGGESTIONS])
             times += [tab.evaluate("window.timing") for tab in tabs]
             right += sum(_shown(tab) == alone[number + step] for number, tab in enumerate(tabs))
         report(f"{CLIENTS} clients at once, MANGO", f"{right} of {len(times)} pages right; {spread(times)}")

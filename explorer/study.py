@@ -224,7 +224,8 @@ class Study:
             return self
         if stale.version not in self._earlier:
             logger.warning(
-                "Note: the data has changed, so this uses stale runs (version %s, %s). Train again to renew them.",
+                "Note: the data has changed, so this uses stale runs (version %s, %s). "
+                "Train again to renew them.",
                 stale.version,
                 stale.record.created.date(),
             )

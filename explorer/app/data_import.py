@@ -47,7 +47,7 @@ SHOWN_BUNDLES, SHOWN_ITEMS = 3, 10
 def show_import(then_open: Callable[[Path], None]) -> None:
     section(
         "Import your own data",
-        "A table of bundles is enough: CSV, TSV, xlsx or Parquet. Add the items and their photos if you have them.",
+        "A table of bundles is enough: CSV, TSV, xlsx or Parquet. Add items and photos if you have them.",
     )
     try:
         folder, encoding = _source()
@@ -151,8 +151,9 @@ def _preview(dataset: Dataset) -> None:
     size = sizes(dataset.bundle_items)
     section(
         "Preview",
-        f"{counted(len(dataset.items), 'item')}, {counted(len(size), 'bundle')} of {size.mean():.1f} items on "
-        f"average, and {counted(len(dataset.user_ids), 'user')}. Bundles of one item: {(size == 1).sum():,}.",
+        f"{counted(len(dataset.items), 'item')}, {counted(len(size), 'bundle')} of {size.mean():.1f} items "
+        f"on average, and {counted(len(dataset.user_ids), 'user')}. "
+        f"Bundles of one item: {(size == 1).sum():,}.",
     )
     for note in dataset.notes:
         notice(note, "warning")

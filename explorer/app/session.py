@@ -11,8 +11,8 @@ import streamlit as st
 
 from explorer.app.controls import whole_number
 from explorer.app.view import view
+from explorer.cli.options import add_study_options, add_trust_option
 from explorer.cli.own import add_own_models
-from explorer.cli.parser import add_study_options, add_trust_option
 from explorer.data.split import PROTOCOLS
 from explorer.errors import InputError
 from explorer.known_datasets import known_datasets

@@ -27,8 +27,8 @@ from explorer.training.request import LABELS, Request, run_name
 from explorer.training.track import AnyTrack
 
 STALE = (
-    "Stale: trained before the data changed. These are on no leaderboard, but still answer. `--version` opens "
-    "the data as it was, with its pins."
+    "Stale: trained before the data changed. These are on no leaderboard, but still answer. `--version` "
+    "opens the data as it was, with its pins."
 )
 
 

@@ -59,9 +59,7 @@ def init(options: Namespace) -> Result:
     steps.append(f"complete {where} {shlex.quote(dataset.item_ids[dataset.bundle_items.indices[0]])}")
     text = [
         f"Wrote {toml}:\n\n{description.toml().strip()}",
-        "It gives {items:,} items, {photos:,} with a photo, in {bundles:,} bundles, and {users:,} users.".format(
-            **counts
-        ),
+        "It gives " + ", ".join(f"{count:,} {what}" for what, count in counts.items()) + ".",
         table_text(pd.DataFrame(dataset.items[["title", "category", "image"]][:3].reset_index())),
         paragraph(
             "These columns are guesses. To correct one, run this again with, say, --set items.title=COLUMN."
@@ -101,8 +99,11 @@ def download(options: Namespace) -> Result:
     folder = (options.output or workspace / "downloads" / name).expanduser().resolve()
     credit = download_dataset(name, folder, options.mirror, terminal_bar)
     command = "init" if SOURCES[name] is SOURCES["mango"] else "inspect"
-    text = f"Wrote {folder}.\nCredit: {credit}. It states no licence to pass it on.\n\nNext:\n  bundle-explorer {command} "
-    return {"folder": str(folder), "credit": credit}, text + shlex.quote(str(folder))
+    text = (
+        f"Wrote {folder}.\nCredit: {credit}. It states no licence to pass it on.\n\n"
+        f"Next:\n  bundle-explorer {command} {shlex.quote(str(folder))}"
+    )
+    return {"folder": str(folder), "credit": credit}, text
 
 
 def _photos(options: Namespace, workspace: Path) -> Result:

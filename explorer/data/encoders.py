@@ -19,6 +19,7 @@ DEFAULT_ENCODERS: dict[Modality, str] = {
 }
 DEFAULT_WIDTHS: dict[Modality, int] = {"image": 768, "text": 384}
 MAX_TOKENS = 256
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 Encoder: TypeAlias = Callable[[Sequence[str]], Tensor]
 """Turns photo paths or texts into unit vectors [inputs, width]. A broken photo gets zeros."""
@@ -49,7 +50,7 @@ def load_encoder(modality: Modality, name: str, device: torch.device) -> Encoder
     model.to(device).eval()
     embed = _embed_photos if modality == "image" else _embed_texts
     # bfloat16 more than doubles the speed on processors that have it, at a cosine of 0.999 to float32.
-    halved = modality == "image" and device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    halved = modality == "image" and device.type == "cpu" and HAS_BFLOAT16
 
     def encode(inputs: Sequence[str]) -> Tensor:
         with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=halved):

@@ -13,13 +13,14 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from explorer.data.dataset import MODALITIES, Dataset, Modality
-from explorer.data.encoders import DEFAULT_ENCODERS, load_encoder
+from explorer.data.encoders import DEFAULT_ENCODERS, HAS_BFLOAT16, load_encoder
 from explorer.data.feature_files import in_order, read_ready_made, read_vectors, write_vectors
 from explorer.errors import InputError
 from explorer.progress import Progress
 
 BATCH_SIZES: dict[Modality, int] = {"image": 32, "text": 128}
 WHITENED_AXES = 160
+WORTH_HALVING = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class Features:
         vectors, present = normalize(self.vectors), self.present[:, None]
         vectors -= vectors.sum(0) / present.sum().clamp(min=1)
         return normalize(vectors, eps=1e-4, out=vectors).mul_(present)
+
+    @cached_property
+    def halved(self) -> Tensor | None:
+        """`centred` in bfloat16, where this processor multiplies that faster."""
+        return self.centred.bfloat16() if HAS_BFLOAT16 and self.vectors.numel() > WORTH_HALVING else None
 
     @cached_property
     def whitened(self) -> tuple[Tensor, Tensor]:

@@ -47,7 +47,7 @@ class Found:
 
     @cached_property
     def filled(self) -> list[str]:
-        return [name for name in self.rows if (self.rows[name] != "").mean() >= NEARLY_ALL]
+        return [name for name in self.rows.columns if (self.rows[name] != "").mean() >= NEARLY_ALL]
 
     @cached_property
     def keys(self) -> list[str]:
@@ -57,7 +57,7 @@ class Found:
 
     def hinted(self, role: str, among: Iterable[str] | None = None) -> str | None:
         """The column whose name most suggests the role. For an id, `order_id` goes before `order_date`."""
-        names = list(self.rows if among is None else among)
+        names = list(self.rows.columns if among is None else among)
         if role.endswith("_id"):
             names = [
                 name
@@ -184,7 +184,8 @@ def _bundles(table: Found, item: str, bundle: str | None) -> dict[str, str]:
 def _content(table: Found, key: str) -> dict[str, str]:
     """The columns that describe an item. In order lines, they are those that stay the same for it."""
     steady = table.rows[:SAMPLED].groupby(key).nunique().mean() < 1.1
-    free, chosen = list(steady.index[steady]), {}
+    free = list(steady.index[steady])
+    chosen: dict[str, str] = {}
     photo = rf"(?i)(?:{'|'.join(map(re.escape, PHOTO_SUFFIXES))})(?:\?.*)?$"
     for name in free:
         if table.rows[name][:SAMPLED].str.contains(photo).mean() > SOME or re.search(

@@ -63,7 +63,7 @@ def files_under(folder: Path, depth: int) -> Iterator[str]:
 
 
 def match_photos(folder: Path, images: "pd.Series[str]") -> "pd.Series[str]":
-    """Where an item's path leads nowhere, the one file of that name; where it has none, the one named by its id."""
+    """For a path that leads nowhere, the one file of that name; for no path, the one named by the id."""
     paths = (
         [one for one in files_under(folder, 4) if one.lower().endswith(PHOTO_SUFFIXES)]
         if folder.is_dir()

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from pydantic import PositiveInt
 from torch import Tensor
 
@@ -30,10 +29,7 @@ class BundleBlend(Blender[BundleBlendConfig], Recommender[BundleBlendConfig]):
     title = "Bundle Blend"
     summary = "Learns to combine similar users, own items and popularity"
     config_type = BundleBlendConfig
-
-    @classmethod
-    def known_users(cls, view: TrainingView) -> NDArray[np.bool_]:
-        return sizes(view.user_bundles) + sizes(view.history) > 0
+    reads_histories = True
 
     def prepare(self, view: TrainingView) -> None:
         self.catalogue = count_signals(view)

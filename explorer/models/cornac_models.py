@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.sparse import csr_matrix
 from torch import Tensor
@@ -43,6 +42,7 @@ class CornacModel(Recommender[CornacConfig], SelfTrainedModel[CornacConfig]):
     config_type = CornacConfig
     in_first_set = False
     is_slow = True
+    reads_histories = True
 
     @classmethod
     def missing_extra(cls) -> str | None:
@@ -53,10 +53,6 @@ class CornacModel(Recommender[CornacConfig], SelfTrainedModel[CornacConfig]):
         if view.user_bundles.nnz and sizes(view.user_bundles).max() == view.user_bundles.shape[1]:
             return "for each user a bundle that they did not take"
         return super().lacks(config, modalities, view)
-
-    @classmethod
-    def known_users(cls, view: TrainingView) -> NDArray[np.bool_]:
-        return super().known_users(view) | (sizes(view.history) > 0)
 
     def prepare(self, view: TrainingView) -> None:
         import cornac

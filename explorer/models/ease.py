@@ -69,7 +69,8 @@ class EASE(Completer[EASEConfig]):
 def solve(pairs: Matrix, penalty: float) -> tuple[Rows, Tensor]:
     """The columns that hold anything, and the weights among them: [from, to], with a zero diagonal."""
     used = np.flatnonzero(column_counts(pairs))
-    gram = torch.from_numpy((pairs[:, used].T @ pairs[:, used]).toarray())
+    pairs = pairs[:, used]
+    gram = torch.from_numpy((pairs.T @ pairs).toarray())
     gram.diagonal().add_(penalty)
     factor, failed = torch.linalg.cholesky_ex(gram)
     if failed:

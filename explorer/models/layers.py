@@ -62,10 +62,13 @@ class Projection(nn.Module):
 
     def prepare(self, features: Features) -> None:
         self.register_buffer("inputs", features.centred, persistent=False)
+        self.halved = features.halved
 
     def forward(self) -> Tensor:
         # In this layout, the gradient's product runs along the rows of the inputs, which is faster.
         first = FEATURE_LENGTH * self.get_parameter("mlp.0.weight").T.contiguous()
+        if self.training and first.is_cpu and self.halved is not None:
+            return self.mlp[1:]((self.halved @ first.bfloat16()).float())
         return self.mlp[1:](self.inputs @ first)
 
 

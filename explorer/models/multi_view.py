@@ -2,14 +2,11 @@
 
 from typing import ClassVar, NamedTuple, TypeVar
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from explorer.data.sparse import Matrix, sizes
-from explorer.data.view import TrainingView
+from explorer.data.sparse import Matrix
 from explorer.models.base import DropRate, Shape
 from explorer.models.experiments import Space, Span
 from explorer.models.layers import xavier
@@ -89,15 +86,13 @@ class ItemView(nn.Module):
 
 
 class MultiView(NeuralRecommender[MultiViewConfigType]):
+    reads_histories = True
+
     def __init__(self, config: MultiViewConfigType, shape: Shape) -> None:
         super().__init__(config, shape)
         self.items = xavier(shape.items, config.dim)
         self.bundle_level = Propagation(config.layers, config.bundle_edge_dropout)
         self.user_preference = ItemView(config)
-
-    @classmethod
-    def known_users(cls, view: TrainingView) -> NDArray[np.bool_]:
-        return super().known_users(view) | (sizes(view.history) > 0)
 
     def stored_view(self, name: str) -> View:
         return View(*(self.catalogue[f"{name}.{side}"] for side in View._fields))

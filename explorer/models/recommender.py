@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 import torch
@@ -22,6 +22,8 @@ from explorer.models.propagation import Links
 
 class Recommender(Model[ConfigType]):
     task = "recommendation"
+    reads_histories: ClassVar[bool] = False
+    """Whether it can go by a user's items alone."""
 
     @classmethod
     def lacks(cls, config: ConfigType, modalities: Sequence[Modality], view: TrainingView) -> str | None:
@@ -30,7 +32,7 @@ class Recommender(Model[ConfigType]):
     @classmethod
     def known_users(cls, view: TrainingView) -> NDArray[np.bool_]:
         """For each user, whether the model has anything to go on."""
-        return sizes(view.user_bundles) > 0
+        return sizes(view.user_bundles) + cls.reads_histories * sizes(view.history) > 0
 
     @abstractmethod
     def score(self, users: Tensor) -> Tensor:

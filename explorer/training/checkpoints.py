@@ -76,7 +76,7 @@ class Checkpoints:
         )
 
     def keep(self, descent: Descent, device: torch.device, is_over: bool) -> None:
-        """Now and then; and at the end of a candidate that had a checkpoint, so that it is not trained again."""
+        """Now and then; and when a candidate that had a checkpoint ends, so that it is not trained again."""
         is_due = time.monotonic() - self._last >= SECONDS_BETWEEN
         if not (path := self._path(descent)) or not (path.exists() if is_over else is_due):
             return

@@ -5,7 +5,6 @@ import json
 import logging
 import os
 import re
-import shutil
 import uuid
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +19,7 @@ from explorer.errors import InputError
 from explorer.evaluation.ranking import TopK
 from explorer.models import MODELS, configure, model_type
 from explorer.models.base import Model, Shape
+from explorer.places import replacing
 from explorer.training.record import FORMAT_VERSION, PREDICTIONS, Record
 from explorer.training.seeding import repeatable
 
@@ -51,7 +51,7 @@ class RunStore:
         return found
 
     def save(self, record: Record, model: Model[Any] | None, lists: TopK | None, dataset: Dataset) -> None:
-        """Store the run and its `lists` for the test part, unless another process has stored one of that name."""
+        """With its `lists` for the test part. If another process has stored one of that name, it stays."""
         tensors = {
             WEIGHTS: model.state_dict() if model else {},
             CATALOGUE: model.catalogue if model else {},
@@ -59,23 +59,20 @@ class RunStore:
         }
         readable = re.sub(r"[^A-Za-z0-9=]+", "-", record.name)[:60].strip("-") or "run"
         folder = self.folder / f"{readable}-{hashlib.sha256(record.name.encode()).hexdigest()[:8]}"
-        draft = self.folder / f".draft-{uuid.uuid4().hex}"
-        draft.mkdir(parents=True)
+        indexes = dataset.item_ids, dataset.user_ids, dataset.bundle_ids
         try:
-            for file, named in tensors.items():
-                _write(draft / file, save({name: one.contiguous() for name, one in named.items()}))
-            indexes = dataset.item_ids, dataset.user_ids, dataset.bundle_ids
-            for name, ids in zip(ID_FILES[self.task], indexes, strict=False):
-                _write(draft / name, json.dumps(ids.tolist()).encode())
-            _write(draft / RECORD, record.model_dump_json(indent=1).encode())
-            if folder.exists() and folder not in self.records():
-                folder.rename(self.folder / f".unreadable-{uuid.uuid4().hex}")
-            draft.rename(folder)
+            with replacing(folder) as draft:
+                draft.mkdir()
+                for file, named in tensors.items():
+                    _write(draft / file, save({name: one.contiguous() for name, one in named.items()}))
+                for name, ids in zip(ID_FILES[self.task], indexes, strict=False):
+                    _write(draft / name, json.dumps(ids.tolist()).encode())
+                _write(draft / RECORD, record.model_dump_json(indent=1).encode())
+                if folder.exists() and folder not in self.records():
+                    folder.rename(self.folder / f".unreadable-{uuid.uuid4().hex}")
         except OSError:
             if folder not in self.records():
                 raise
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
 
 
 def load_model(folder: Path, record: Record) -> Model[Any]:

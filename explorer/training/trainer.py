@@ -179,8 +179,8 @@ class Trainer:
     def _require_current(self) -> None:
         if self._dataset.version:
             raise InputError(
-                f"Version {self._dataset.version.name} of {self._dataset.name} is stale: its runs answer, but "
-                "nothing is trained or encoded on it. Train on the data as it is now."
+                f"Version {self._dataset.version.name} of {self._dataset.name} is stale: its runs answer, "
+                "but nothing is trained or encoded on it. Train on the data as it is now."
             )
 
     def _check_inputs(self, request: Request) -> None:

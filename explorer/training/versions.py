@@ -79,7 +79,7 @@ class Versions:
 
     def stale_runs(self, track: AnyTrack) -> list[StaleRun]:
         """Those of the track's protocol and split seed, the newest first."""
-        found = {}
+        found: dict[Path, StaleRun] = {}
         for note in sorted(
             self._folder.glob(f"[!.]*/{track.task}-{track.split.protocol}-{track.split_seed}.json")
         ):

@@ -18,6 +18,10 @@ MOST_REDIRECTS, CHUNK = 8, 1 << 16
 PASSING = (408, 429, 500, 502, 503, 504)
 
 
+class _RefusedError(Exception):
+    """With the HTTP status and its reason."""
+
+
 def fetch(
     url: str,
     path: Path,
@@ -37,9 +41,10 @@ def fetch(
                         f"{url} is not the file that was expected: its SHA-256 is {found}, not {sha256}."
                     )
             return
-        except requests.HTTPError as error:
-            cause = f"the server answered {error.response.status_code} {error.response.reason}"
-            if error.response.status_code not in PASSING:
+        except _RefusedError as refusal:
+            status, reason = refusal.args
+            cause = f"the server answered {status} {reason}"
+            if status not in PASSING:
                 break
         except requests.Timeout:
             cause = f"the server was silent for {TIMEOUT_SECONDS:g} s, in each of {TRIES} tries"
@@ -55,7 +60,8 @@ def _open(url: str, check_address: Callable[[str], None]) -> requests.Response:
         if response.ok and not response.is_redirect:
             return response
         response.close()
-        response.raise_for_status()
+        if not response.ok:
+            raise _RefusedError(response.status_code, response.reason)
         url = urljoin(url, response.headers["location"])
     raise InputError(f"{url} redirects without end.")
 

@@ -53,7 +53,8 @@ def download_photos(
     missing = [
         url for url in photo_urls(dataset).unique() if not (workspace / "photos" / _name(url)).exists()
     ]
-    failures, pool = {}, ThreadPoolExecutor(AT_ONCE)
+    failures: dict[str, str] = {}
+    pool = ThreadPoolExecutor(AT_ONCE)
     try:
         with progress("Downloading photos", len(missing)) as bar:
             for url, cause in zip(missing, pool.map(failure, missing), strict=True):

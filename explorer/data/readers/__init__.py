@@ -35,7 +35,7 @@ def read_dataset(source: str | Path) -> Dataset:
 
 def checked(dataset: Dataset) -> Dataset:
     size = sizes(dataset.bundle_items)
-    largest = f"{{}} items are in bundle {dataset.bundle_ids[size.argmax()]!r}"
+    largest = f"{{}} items are in bundle {dataset.bundle_ids[int(size.argmax())]!r}"
     limits.within(
         limits.BUNDLE_ITEMS, int(size.max()), largest, "Is the right column taken for the bundle's id?"
     )

@@ -48,14 +48,14 @@ def named_columns(
             raise InputError(f"{path}, row {(table[ours] == '').idxmax()}: {name} is empty.")
         for row, rounded in table[ours][table[ours].str.fullmatch(ROUNDED_BY_EXCEL)].items():
             raise InputError(
-                f"{path}, row {row}: {name} is {rounded}. A spreadsheet has rounded a long id, so that several "
-                "may have become one. Export the file again with that column as text, or as .xlsx."
+                f"{path}, row {row}: {name} is {rounded}. A spreadsheet has rounded a long id, so that "
+                "several may have become one. Export the file again with that column as text, or as .xlsx."
             )
     return table
 
 
 def listed(cells: "pd.Series[str]", separator: str = "") -> "pd.Series[str]":
-    """A row for each id in cells such as `a|b`, `a, b` or `["a", "b"]`. Spaces separate where nothing else does."""
+    """A row for each id in cells such as `a|b`, `a, b` or `["a", "b"]`. Failing those, spaces separate."""
     if cells.str.fullmatch(r"(?s)[\[({].*[\])}]").all():
         cells = cells.str[1:-1]
     found = (mark for mark in LIST_SEPARATORS if cells.str.contains(mark, regex=False).any())
