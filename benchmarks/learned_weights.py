@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from explorer import Study
-from explorer.cli.parser import add_study_options
+from explorer.cli.options import add_study_options
 from explorer.insight.influence import STRONG_WEIGHT, Influence, edge_weights, other_seeds
 
 

@@ -206,8 +206,8 @@ def test_a_new_dataset_offers_training_and_its_text_stays_text(browser, write, t
         items="item_id,title\n" + "".join(f"{kind}{n},{title}\n" for n in range(30) for kind in "abc"),
     )
     with serving(tmp_path / "workspace", folder) as url, visiting(browser, url) as page:
-        for model in ("RaMen", "CLHE", "Content"):  # these would download an encoder
-            page.get_by_role("button", name=model).click()
+        for model in ("RaMen", "CLHE", "Blend", "Content"):  # these would download an encoder
+            page.get_by_role("button", name=model, exact=True).click()
         page.get_by_role("button", name="Train", exact=True).click()
         expect(page.locator(".shelves section")).to_have_count(3)
         expect(page.locator(".panels .words b").first).to_have_text(title)

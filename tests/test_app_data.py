@@ -39,6 +39,7 @@ def test_another_dataset_is_opened_audited_and_trained_through_a_reload(browser,
         expect(page.get_by_text("held-out bundles? Yes")).to_be_visible()
 
         switch(page, "Train")
+        select(page, "Model", "MPCNet (completion)")
         train = page.get_by_role("button", name="Train", exact=True)
         page.get_by_label("epochs", exact=True).fill("many")
         train.click()

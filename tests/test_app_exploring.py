@@ -193,7 +193,7 @@ def test_a_link_shows_the_runs_it_names_and_the_search_follows_from_page_to_page
 def test_two_tabs_do_not_disturb_each_other(browser, sample):
     url, _ = sample
     with visiting(browser, url) as one:
-        expect(one.locator(".shelves img")).to_have_count(70)
+        expect(one.locator(".shelves img")).to_have_count(80)
         bundle = one.get_by_label("Bundle id").input_value()
         with visiting(browser, f"{url}/data") as other:
             choose(other, "Split seed", "3")
@@ -201,5 +201,5 @@ def test_two_tabs_do_not_disturb_each_other(browser, sample):
             go(other, "Complete")
             expect(other.get_by_text("No completion models yet")).to_be_visible()
         switch(one, "5")
-        expect(one.locator(".shelves img")).to_have_count(35)
+        expect(one.locator(".shelves img")).to_have_count(40)
         expect(one.get_by_label("Bundle id")).to_have_value(bundle)

@@ -32,7 +32,7 @@ def test_uploads_are_guessed_previewed_saved_and_trained_on(browser, shop, write
         page.get_by_role("button", name="Save and open").click()
         expect(page.get_by_text("No completion models yet")).to_be_visible()
         for model in ("RaMen", "CLHE", "Blend", "Content", "MPCNet"):  # most would download an encoder
-            page.get_by_role("button", name=model).click()
+            page.get_by_role("button", name=model, exact=True).click()
         page.get_by_role("button", name="Train", exact=True).click()
         expect(page.locator(".shelves section")).to_have_count(2)
     study = Study(tmp_path / "workspace" / "datasets" / "My-shop" / "dataset.toml")

@@ -1,5 +1,6 @@
 """The Showcase page: a figure for print, as it will be downloaded, with its caption and its recipe."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
@@ -75,8 +76,10 @@ def _show(figure: "PaperFigure", picture: bytes, format: str) -> None:
             f"`bundle-explorer figure DATA --recipe {name}.json -o again.{format}` draws the same bytes."
         )
         download("Recipe", partial(figure.recipe_json, format), f"{name}.json", help=rebuild)
+    # As a file, it would be scaled down, and be gone if the page is drawn again before it has loaded.
+    inline = f"data:image/jpeg;base64,{b64encode(picture).decode()}"
     st.image(
-        picture, width=PREVIEW_PIXELS[figure.recipe.size], alt=f"Preview of the {figure.recipe.figure} figure"
+        inline, width=PREVIEW_PIXELS[figure.recipe.size], alt=f"Preview of the {figure.recipe.figure} figure"
     )
     section(
         "Suggested caption", "It says how the cases were chosen, so that they do not pass for the average."

@@ -41,4 +41,5 @@ def _shared(ours: Rows, theirs: Rows, candidates: int) -> np.ndarray:
     """The share of each of our lists that theirs holds too."""
     rows, places = np.nonzero(theirs != NO_ITEM)
     listed, real = incidence(rows, theirs[rows, places], (len(theirs), candidates)), ours != NO_ITEM
-    return (holds(listed, np.arange(len(ours))[:, None], ours) & real).sum(1) / real.sum(1).clip(min=1)
+    rows = np.nonzero(real)[0]
+    return np.bincount(rows, holds(listed, rows, ours[real]), len(ours)) / real.sum(1).clip(min=1)

@@ -99,7 +99,7 @@ def load_lists(folder: Path) -> TopK:
 def _stamp(folder: Path) -> tuple[tuple[int, int], ...]:
     """Changes with the folder's files. Every click lists the store, and should not read it all again."""
     try:
-        return tuple((one.stat().st_size, one.stat().st_mtime_ns) for one in os.scandir(folder))
+        return tuple((one.st_size, one.st_mtime_ns) for one in map(Path.lstat, folder.iterdir()))
     except OSError:
         return ()
 

@@ -93,7 +93,8 @@ def _sheet_cells(path: Path, wanted: Sequence[str], sheet: str) -> pd.DataFrame:
         if sheet and sheet not in book.sheet_names:
             raise InputError(f"{path} has no sheet {sheet!r}. Its sheets: {some(book.sheet_names, 20)}.")
         for name in [sheet] if sheet else book.sheet_names:
-            cells = book.parse(name, header=None, dtype=object, na_filter=False).fillna("").astype(str)
+            cells = pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
+            cells = cells.fillna("").astype(str)
             try:
                 start = _header_among(cells[:TITLE_ROWS].to_numpy().tolist(), path, wanted)
                 return cells.set_axis(cells.index + 1)[start:]
