@@ -252,7 +252,8 @@ class Study:
         runs = [run for run in track.runs() if run.model_type is model_type(model)]
         if runs and not runs[0].record.settings:
             return runs[0]
-        self.trainer.check(Request.of(model, 0, None, {}))
+        if not runs:
+            self.trainer.check(Request.of(model, 0, None, {}))
         others = f", or choose one of its other runs: {some(run.name for run in runs)}" if runs else ""
         raise InputError(
             f"{track.label} has no {model} run with default settings in {self.workspace}. "

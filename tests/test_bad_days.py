@@ -113,6 +113,8 @@ def test_stale_runs_leave_the_leaderboard_but_still_answer_by_id(a_week_later, s
     assert len(study.explain("blend", ["i1"], "i2")["parts"]) > 1
     with pytest.raises(InputError, match="is stale"):
         study.earlier().train("mpcnet")
+    with pytest.raises(InputError, match="is stale"):
+        study.refit("blend")
     assert not study.train("itemknn").dataset.version and not study.run("itemknn").dataset.version
 
 

@@ -116,6 +116,13 @@ def test_an_archive_that_reaches_outside_is_refused_whole(server, tmp_path, caps
     assert [path.name for path in tmp_path.rglob("*")] == ["out"]
 
 
+def test_a_login_page_is_not_kept_as_a_dataset(server, tmp_path):
+    home = urlsplit(public.BUNDLEREC).path
+    server.answers = {f"{home}/clothing/{name}.csv": [b"<html>"] for name in public.BUNDLEREC_FILES}
+    assert main(["download", "clothing", "--mirror", server.url, "-o", str(tmp_path / "out" / "c")]) == 2
+    assert len(server.asked) == 5 and not list((tmp_path / "out").iterdir())
+
+
 def test_the_hubs_listing_names_the_files_and_their_checksums(server, tmp_path):
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for name, text in CLHE.items():

@@ -7,7 +7,9 @@ from PIL import Image
 from explorer import InputError, Study
 from explorer.data import features as features_module
 from explorer.data.feature_files import write_vectors
+from explorer.data.features import Features
 from explorer.data.photos import open_photo
+from explorer.models.layers import Projection
 
 COUNT = 10
 TINY = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
@@ -156,3 +158,16 @@ def test_photos_are_upright_and_on_white(tmp_path):
     Image.new("CMYK", (40, 10)).save(tmp_path / "turned.jpg", exif=turned)
     photo = open_photo(tmp_path / "turned.jpg")
     assert (photo.size, photo.mode) == ((10, 40), "RGB")
+
+
+def test_bfloat16_in_training_gives_nearly_the_same_projection_and_gradient(monkeypatch):
+    monkeypatch.setattr("explorer.data.features.HAS_BFLOAT16", True)
+    monkeypatch.setattr("explorer.data.features.WORTH_HALVING", 0)
+    torch.manual_seed(0)
+    projection, wanted, found = Projection(96, 8, 1), torch.randn(50, 8), []
+    projection.prepare(Features(torch.randn(50, 96), "random"))
+    for is_training in (True, False):
+        projected = projection.train(is_training)()
+        found.append((projected, *torch.autograd.grad((projected * wanted).sum(), projection.parameters())))
+    for halved, exact in zip(*found, strict=True):
+        assert 0 < (halved - exact).norm() / exact.norm() < 0.01

@@ -171,6 +171,57 @@ def test_init_reads_a_workbook_with_a_row_for_each_bundle(tmp_path, init):
     assert dataset.items.loc["007", "title"] == "Thing 007"
 
 
+@pytest.mark.parametrize(
+    "orders",
+    [
+        LINES.assign(Coupon="").to_csv(index=False),
+        LINES.assign(Note="ring\ntwice, please").to_csv(),
+        LINES.assign(**{"Order status": "paid"}).iloc[:, ::-1].to_csv(index=False),
+        LINES.set_axis(["Name", "Lineitem sku"], axis=1).assign(Email="a@b.c").to_csv(index=False),
+        "Orders, March, 2026\n" + LINES.to_csv(index=False, sep=";") + "Total;150\n",
+    ],
+    ids=["empty column", "line breaks", "status", "order name", "title and total"],
+)
+def test_init_finds_the_header_and_the_order_among_other_rows_and_columns(write, init, orders):
+    dataset = read_dataset(init(write(orders=orders, range=PRODUCTS.to_csv(index=False) + "Total,,,\n")))
+    assert (pairs(dataset), len(dataset.items)) == (set(LINES.itertuples(index=False, name=None)), 60)
+
+
+def test_init_takes_neither_customers_nor_orders_for_the_catalogue(write, init):
+    ids = pd.DataFrame({"id": range(150)})
+    tables = {
+        "customers": ids.assign(name=[f"Buyer {n}" for n in range(150)], email=ids["id"]),
+        "orders": ids[:50].assign(customer_id=7),
+        "order_items": ids.assign(order_id=ids["id"] // 3, product_id=LINES["SKU"].astype(int)),
+        "products": ids[:60].assign(name=PRODUCTS["Product Name"]),
+    }
+    dataset = read_dataset(init(write(**{name: one.to_csv(index=False) for name, one in tables.items()})))
+    assert (len(dataset.items), len(dataset.bundle_ids), dataset.titles[7]) == (60, 50, "Thing 007")
+
+
+def test_init_counts_lines_with_no_item_but_refuses_one_with_no_order(write, init, capsys):
+    folder = write(orders=LINES.to_csv(index=False) + "A1,\nA2,\n")
+    assert read_dataset(init(folder)).notes == (
+        "Rows of orders.csv with no sku, left out: 2 ('152', '153').",
+    )
+    assert main(["init", str(write(orders=LINES.to_csv(index=False) + ",007\n"))]) == 2
+    assert "row 152: order_no is empty" in capsys.readouterr().err
+
+
+def test_photos_are_found_by_the_id_with_a_view_or_as_a_folder(write, init):
+    names = ["pics/001_2.jpg", "pics/001_1.jpg", "pics/002/front.png", "pics/003.png", "pics/003-1.png"]
+    folder = write(dict.fromkeys([*names, "pics/004-100.png"], ""), orders=LINES.to_csv(index=False))
+    images = read_dataset(init(folder)).items["image"]
+    assert images[images != ""].to_dict() == {"001": names[1], "002": names[2], "003": names[3]}
+
+
+def test_a_named_table_gets_its_columns_guessed_and_an_unused_one_is_told(write, capsys):
+    folder = write(orders=LINES.to_csv(index=False), more=LINES[:90].to_csv(index=False))
+    assert main(["init", str(folder), "--json", "--set", "bundles.file=more.csv"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["bundles"] == 30 and result["notes"][0].startswith("Not used: 'orders.csv'")
+
+
 def test_a_guess_is_corrected_and_the_earlier_toml_is_kept(write, init, tmp_path):
     folder = write(a=LINES.to_csv(index=False), b=PRODUCTS.to_csv(index=False))
     first, second = init(folder), init(folder, "--set", "items.title=Weight")

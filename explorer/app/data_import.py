@@ -12,11 +12,12 @@ from explorer.app.text import counted, notice, section
 from explorer.app.view import view
 from explorer.data.dataset import Dataset
 from explorer.data.downloads.photo_urls import photo_urls
-from explorer.data.guessing import Found, find_tables, guess, table_files
+from explorer.data.found_tables import Found, find_tables, table_files
+from explorer.data.guessing import guess
 from explorer.data.readers.description import TABLES, Description
 from explorer.data.sparse import members, sizes
 from explorer.errors import InputError
-from explorer.importing import keep_description, keep_uploads, try_out
+from explorer.importing import keep_description, keep_uploads, remarks, try_out
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -109,13 +110,13 @@ def _show_found(folder: Path, encoding: str, then_open: Callable[[Path], None]) 
             view().complaints.append(str(error))
 
     saving.button("Save and open", type="primary", on_click=save)
-    _preview(dataset)
+    _preview(dataset, remarks(launch_options().workspace, description, tables, dataset))
 
 
 @lru_cache(maxsize=2)
 def _guess(folder: Path, encoding: str, stamp: object) -> tuple[list[Found], list[str], Description]:
     tables, refusals = find_tables(folder, encoding)
-    return tables, refusals, guess(folder, tables, encoding)
+    return tables, refusals, guess(folder, tables, Description(encoding=encoding))
 
 
 @lru_cache(maxsize=2)
@@ -126,7 +127,7 @@ def _tried(description: str, stamp: object) -> Dataset:
 def _choose(name: str, tables: list[Found], guessed: dict[str, str], key: str) -> dict[str, str]:
     """One section of the dataset.toml."""
     by_title = {table.title: table for table in tables}
-    first = next((at for at, one in enumerate(tables) if one.place.items() <= guessed.items()), None)
+    first = next((at for at, one in enumerate(tables) if one.is_in(guessed)), None)
     with st.container(horizontal=True):
         title = st.selectbox(
             TITLES[name], list(by_title), first, key=f"{key} {name}", placeholder="None", width=240
@@ -147,7 +148,7 @@ def _choose(name: str, tables: list[Found], guessed: dict[str, str], key: str) -
     return table.place | {role: column for role, column in chosen.items() if column}
 
 
-def _preview(dataset: Dataset) -> None:
+def _preview(dataset: Dataset, notes: list[str]) -> None:
     size = sizes(dataset.bundle_items)
     section(
         "Preview",
@@ -155,7 +156,7 @@ def _preview(dataset: Dataset) -> None:
         f"on average, and {counted(len(dataset.user_ids), 'user')}. "
         f"Bundles of one item: {(size == 1).sum():,}.",
     )
-    for note in dataset.notes:
+    for note in notes:
         notice(note, "warning")
     if len(photo_urls(dataset)):
         notice(

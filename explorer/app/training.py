@@ -70,7 +70,9 @@ def offer_training(study: Study, models: list[str]) -> None:
         key=key,
     )
     slow = "image" in _pending(study) and any(configure(name, {}).encoders() for name in models)
-    settings = {"use_image": False} if slow and st.toggle("Leave the photos out of training, for now") else {}
+    at_first = "text" in study.features.modalities and study.features.photos_would_take_long
+    without_photos = slow and st.toggle("Leave the photos out of training, for now", at_first)
+    settings = {"use_image": False} if without_photos else {}
     # The choice is read at the click, since `chosen` may be a redraw behind.
     st.button(
         "Train",

@@ -9,22 +9,25 @@ import pandas as pd
 
 from explorer.cli.text import Result, paragraph, table_text
 from explorer.data.downloads.photo_urls import download_photos, photo_urls
-from explorer.data.downloads.public import SOURCES, download_dataset
-from explorer.data.guessing import find_tables, guess
+from explorer.data.downloads.public import RAW_EXPORTS, download_dataset
+from explorer.data.features import FeatureStore
+from explorer.data.found_tables import find_tables
+from explorer.data.guessing import guess
 from explorer.data.readers import read_dataset
 from explorer.data.readers.description import TABLES, Description
 from explorer.errors import InputError, some
-from explorer.importing import keep_description, try_out
+from explorer.importing import keep_description, remarks, try_out
 from explorer.places import workspace_folder
 from explorer.progress import terminal_bar
 
-MANY_PHOTOS, SHOWN_FAILURES = 500, 3
+SHOWN_FAILURES = 3
 
 
 def init(options: Namespace) -> Result:
     folder = Path(options.folder).expanduser().resolve()
     tables, refusals = find_tables(folder, options.encoding)
-    description = _corrected(guess(folder, tables, options.encoding), dict(options.set))
+    given = _corrected(Description(encoding=options.encoding), dict(options.set))
+    description = _corrected(guess(folder, tables, given), dict(options.set))
     description.name = options.name or description.name
     if "file" not in description.bundles:
         columns = " ".join(f"{table.title} has {some(table.rows.columns, 12)}." for table in tables)
@@ -33,12 +36,9 @@ def init(options: Namespace) -> Result:
             "bundles.file=FILE bundles.bundle_id=COLUMN bundles.item_id=COLUMN, or with bundles.items=COLUMN "
             "where a row lists a bundle's items."
         )
-    dataset = try_out(description)
-    toml = keep_description(workspace_folder(options.workspace), description)
-    used = {getattr(description, name).get("file") for name in TABLES}
-    notes = [*refusals, *dataset.notes]
-    if unused := {table.file for table in tables} - used:
-        notes.append(f"Not used: {some(sorted(unused))}.")
+    dataset, workspace = try_out(description), workspace_folder(options.workspace)
+    notes = refusals + remarks(workspace, description, tables, dataset)
+    toml = keep_description(workspace, description)
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
     photos = sum(dataset.photo(row) is not None for row in range(len(dataset.items)))
@@ -54,8 +54,9 @@ def init(options: Namespace) -> Result:
             *["--workspace", shlex.quote(str(options.workspace))] * bool(options.workspace),
         ]
     )
+    is_slow = FeatureStore(dataset, workspace).photos_would_take_long
     steps = [f"download {where} --photos"] * bool(len(photo_urls(dataset)))
-    steps.append(f"train {where} --model blend" + " --set use_image=false" * (photos > MANY_PHOTOS))
+    steps.append(f"train {where} --model blend" + " --set use_image=false" * is_slow)
     steps.append(f"complete {where} {shlex.quote(dataset.item_ids[dataset.bundle_items.indices[0]])}")
     text = [
         f"Wrote {toml}:\n\n{description.toml().strip()}",
@@ -66,7 +67,7 @@ def init(options: Namespace) -> Result:
         ),
         "Next:\n" + "\n".join(f"  bundle-explorer {step}" for step in [*steps, f"app {where}"]),
         "Photos take some minutes per thousand to encode: drop use_image=false when you have the time."
-        * (photos > MANY_PHOTOS),
+        * is_slow,
     ]
     return {"toml": str(toml), **counts, "notes": notes}, "\n\n".join(filter(None, text))
 
@@ -98,7 +99,7 @@ def download(options: Namespace) -> Result:
     name = options.what.lower()
     folder = (options.output or workspace / "downloads" / name).expanduser().resolve()
     credit = download_dataset(name, folder, options.mirror, terminal_bar)
-    command = "init" if SOURCES[name] is SOURCES["mango"] else "inspect"
+    command = "init" if name in RAW_EXPORTS else "inspect"
     text = (
         f"Wrote {folder}.\nCredit: {credit}. It states no licence to pass it on.\n\n"
         f"Next:\n  bundle-explorer {command} {shlex.quote(str(folder))}"
@@ -115,7 +116,7 @@ def _photos(options: Namespace, workspace: Path) -> Result:
     if len(failures) == total:
         raise InputError(f"None of the {total:,} photos could be downloaded. {' '.join(causes)}")
     lines = [f"{total - len(failures):,} of {total:,} photos are in {workspace / 'photos'}.", *causes]
-    lines += ["The same command tries the missing ones again."] * bool(failures)
+    lines += ["--json lists all that failed. The same command tries them again."] * bool(failures)
     return {"photos": total - len(failures), "failures": failures}, "\n".join(lines)
 
 

@@ -94,7 +94,7 @@ def predict(study: Study, options: Namespace) -> Result:
 
 
 def refit(study: Study, options: Namespace) -> Result:
-    judged = _named_run(study, options) or study.default_run(DEFAULT_COMPLETER)
+    judged = _named_run(study, options) or _announced(_usual_completer(study))
     run = study.refit(judged)
     command = "complete" if run.task == "completion" else "recommend"
     text = (
@@ -137,9 +137,11 @@ def _named_run(study: Study, options: Namespace) -> Run | None:
 
 
 def _usual_completer(study: Study) -> tuple[Run, str]:
-    runs = study.stored_runs("completion")
-    if any(run.record.model == DEFAULT_COMPLETER and not run.record.settings for run in runs):
-        return study.default_run(DEFAULT_COMPLETER), "the default"
+    runs = [run for run in study.stored_runs("completion") if run.record.model == DEFAULT_COMPLETER]
+    if runs and not runs[0].record.settings:
+        return runs[0], "the default"
+    if runs:
+        return max(runs, key=lambda run: merit(run.record.valid)), f"the best {DEFAULT_COMPLETER} run"
     run, reason = _best(study, "completion")
     return run, f"{reason}; the default, {DEFAULT_COMPLETER}, is not trained"
 

@@ -110,7 +110,8 @@ class Dataset:
         return f"{self.name} (synthetic)" if self.synthetic else self.name
 
     def item_rows(self, ids: Iterable[object]) -> Rows:
-        return _rows(self.item_ids, ids, f"{self.name} has no item")
+        when = ", as it was when its stale runs were trained," * bool(self.version)
+        return _rows(self.item_ids, ids, f"{self.name}{when} has no item")
 
     def known_item_rows(self, ids: Iterable[object]) -> tuple[Rows, pd.Index]:
         """The rows of those that the catalogue has, and the other ids."""

@@ -19,6 +19,8 @@ from explorer.errors import InputError
 from explorer.progress import Progress
 
 BATCH_SIZES: dict[Modality, int] = {"image": 32, "text": 128}
+MANY_PHOTOS = 500
+"""More would keep a newcomer waiting for minutes."""
 WHITENED_AXES = 160
 WORTH_HALVING = 1_000_000
 
@@ -88,6 +90,11 @@ class FeatureStore:
 
     def is_ready_made(self, modality: Modality) -> bool:
         return modality in self._dataset.ready_features and modality not in self._dataset.encoders
+
+    @property
+    def photos_would_take_long(self) -> bool:
+        is_first_time = not self.is_ready_made("image") and not any(self._folder.glob("image-*/*"))
+        return is_first_time and sum(map(bool, self._photos)) > MANY_PHOTOS
 
     def get(
         self, modality: Modality, encoder: str | None, device: torch.device, progress: Progress

@@ -62,18 +62,26 @@ def files_under(folder: Path, depth: int) -> Iterator[str]:
             yield from (f"{entry.name}/{name}" for name in files_under(folder / entry.name, depth - 1))
 
 
+def photo_files(folder: Path) -> list[str]:
+    paths = files_under(folder, 4) if folder.is_dir() else []
+    return [one for one in paths if one.lower().endswith(PHOTO_SUFFIXES)]
+
+
 def match_photos(folder: Path, images: "pd.Series[str]") -> "pd.Series[str]":
-    """For a path that leads nowhere, the one file of that name; for no path, the one named by the id."""
-    paths = (
-        [one for one in files_under(folder, 4) if one.lower().endswith(PHOTO_SUFFIXES)]
-        if folder.is_dir()
-        else []
-    )
-    names = pd.Series(paths, [path.rpartition("/")[2] for path in paths], dtype=str)
-    by_name, by_id = (
-        one[~one.index.duplicated(keep=False)]
-        for one in (names, names.set_axis([name.rpartition(".")[0] for name in names.index]))
-    )
+    """For a path that leads nowhere, the one file of that name; for no path, a photo named by the id."""
+    paths = pd.Series(photo_files(folder), dtype=str)
+    names = paths.str.replace("^.*/", "", regex=True)
+    stems = names.str.replace(r"\.[^.]*$", "", regex=True)
+    unclaimed = ~stems.isin(images.index)
+    # The id alone; else the id and a view, such as 17_1.jpg; else 17/front.jpg.
+    ids = [
+        stems[~unclaimed],
+        stems[unclaimed].str.extract(r"(?i)^(.+)[_ -](?:\d{1,2}|front|main)$", expand=False),
+        paths[unclaimed].str.extract(r"([^/]+)/[^/]+$", expand=False),
+    ]
+    by_id = pd.concat(paths[one.index].set_axis(one) for one in ids).groupby(level=0).first()
+    by_name = paths.set_axis(names)[~names.duplicated(keep=False).to_numpy()]
     given = images.str.replace("\\", "/")
-    found = given.str.rsplit("/", n=1).str[-1].map(by_name).where(given != "", by_id.reindex(images.index))
+    found = given.str.replace("^.*/", "", regex=True).map(by_name)
+    found = found.where(given != "", by_id.reindex(images.index))
     return images.where(given.isin(paths) | found.isna(), found).astype(str)

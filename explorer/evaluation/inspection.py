@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.data.audit import Audit
 from explorer.data.dataset import ITEM_FIELDS, Dataset
+from explorer.data.downloads.photo_urls import photo_urls
 from explorer.data.feature_files import read_ready_made
 from explorer.data.pair_audit import PairAudit
 from explorer.data.pair_split import PairSplit
@@ -93,7 +94,12 @@ def _check_items(dataset: Dataset, open_photos: bool) -> tuple[int, list[str]]:
         with ThreadPoolExecutor() as pool:
             opens = np.array(list(pool.map(lambda path: bool(path and open_photo(path, at_least=16)), paths)))
     named = (dataset.items["image"] != "").to_numpy()
-    faults = {f"is not a file in {dataset.photo_folder}": named & ~found, "is broken": found & ~opens}
+    is_url = dataset.item_ids.isin(photo_urls(dataset).index)
+    faults = {
+        f"is not a file in {dataset.photo_folder}": named & ~found & ~is_url,
+        "is a URL that `download --photos` has not fetched": is_url & ~found,
+        "is broken": found & ~opens,
+    }
     notes = [
         f"Items whose image {fault}, shown without a photo: {tally(dataset.item_ids[rows])}."
         for fault, rows in faults.items()

@@ -106,6 +106,8 @@ class Trainer:
             raise InputError(
                 f"{run.name} cannot be refitted. Choose a run that was trained and evaluated here."
             )
+        if run.dataset.version:
+            raise InputError(f"{run.name} is stale. Train it on the data as it is now, and refit that run.")
         if stored := stored_refit(track, run):
             return stored
         if taken := next((one for one in self._stored() if one.name == refit_name(run)), None):

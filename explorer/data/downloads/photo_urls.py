@@ -22,7 +22,8 @@ AT_ONCE, PHOTO_BYTES = 8, 50_000_000
 def photo_urls(dataset: Dataset) -> "pd.Series[str]":
     """By item id."""
     images = dataset.items["image"]
-    return images[images.str.match("(?i)(https?:)?//")].str.replace("^//", "https://", regex=True)
+    urls = images[images.str.match("(?i)(https?:)?//")].str.replace("^//", "https://", regex=True)
+    return urls.str.replace(r"(?is)[\s,;|]+https?://.*", "", regex=True)  # the first of several
 
 
 def with_downloaded_photos(dataset: Dataset, workspace: Path) -> Dataset:

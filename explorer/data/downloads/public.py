@@ -9,6 +9,7 @@ from urllib.parse import quote, urlsplit
 
 from explorer.data.archives import ARCHIVE_SUFFIXES, unpack
 from explorer.data.downloads.fetching import fetch
+from explorer.data.readers import read_dataset
 from explorer.errors import InputError, some
 from explorer.progress import Progress
 
@@ -103,6 +104,7 @@ SOURCES: dict[str, Source] = {
     **dict.fromkeys(["pog", "spotify"], (_clhe, "As prepared for CLHE by Ma et al.")),
     "mango": (_mango, "MANGO, UPC Datathon 2023"),
 }
+RAW_EXPORTS = ("mango",)
 
 
 def download_dataset(name: str, folder: Path, mirror: str | None, progress: Progress) -> str:
@@ -114,5 +116,8 @@ def download_dataset(name: str, folder: Path, mirror: str | None, progress: Prog
     folder.parent.mkdir(parents=True, exist_ok=True)
     get, credit = SOURCES[name]
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".download-") as scratch:
-        get(Fetcher(Path(scratch).resolve(), mirror, progress), name).replace(folder)
+        fetched = get(Fetcher(Path(scratch).resolve(), mirror, progress), name)
+        if name not in RAW_EXPORTS:
+            read_dataset(fetched)  # few checksums are known, and a proxy may answer with its login page
+        fetched.replace(folder)
     return credit

@@ -5,8 +5,11 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 import pyarrow as pa
@@ -39,16 +42,13 @@ def read_cells(path: Path, wanted: Sequence[str], encoding: str = "utf-8", sheet
 
 
 def text_cells(text: str, path: Path | str, wanted: Sequence[str]) -> pd.DataFrame:
-    lines = text.split("\n", TITLE_ROWS)
-    places = [(number, mark) for number in range(min(len(lines), TITLE_ROWS)) for mark in DELIMITERS]
-    rows = [
-        next(csv.reader([lines[at][:100_000]], delimiter=mark, skipinitialspace=True)) for at, mark in places
-    ]
-    start, delimiter = places[_header_among(rows, path, wanted)]
+    starts, delimiters, rows = zip(*sorted(_first_rows(text, bool(wanted)), key=itemgetter(0)), strict=True)
+    header = _header_among(rows, path, wanted)
+    start, delimiter = starts[header], delimiters[header]
     try:
         cells = pd.read_csv(
             # Blank lines stand in for title rows, so that the parser's messages count lines as the file does.
-            io.StringIO("\n".join([""] * start + lines[start:])),
+            io.StringIO("\n" * start + text.split("\n", start)[-1]),
             sep=delimiter,
             header=None,
             skiprows=start,
@@ -61,6 +61,18 @@ def text_cells(text: str, path: Path | str, wanted: Sequence[str]) -> pd.DataFra
         cause = str(error).split("error:")[-1].strip()
         raise InputError(f"{path}: {cause}. Check the quotes and delimiters there.") from error
     return cells.set_axis(cells.index + start + 1)
+
+
+def _first_rows(text: str, line_by_line: bool) -> Iterator[tuple[int, str, list[str]]]:
+    """Under each delimiter, with the line that each starts on. Else a quoted cell may span lines."""
+    lines = text[:100_000].split("\n")
+    for mark in DELIMITERS:
+        start = 0
+        for _ in range(TITLE_ROWS):
+            source = lines[start : start + 1 if line_by_line else None]
+            reader = csv.reader(source, delimiter=mark, skipinitialspace=True)
+            yield start, mark, next(reader, [])
+            start += reader.line_num
 
 
 def sheet_names(path: Path) -> list[str]:
@@ -127,19 +139,12 @@ def _as_text(value: object) -> str:
     return "" if value is None or value != value else str(value)
 
 
-def _header_among(rows: Sequence[Iterable[str]], path: Path | str, wanted: Sequence[str]) -> int:
+def _header_among(rows: Sequence[Sequence[str]], path: Path | str, wanted: Sequence[str]) -> int:
     keys = [[key for key in map(column_key, row) if key] for row in rows]
     if not any(keys):
         raise NoHeaderError(f"{path} is empty." + f" It needs the columns {some(wanted)}." * bool(wanted))
     if not wanted:
-        widths = list(map(len, keys))
-        # A header is as wide as the rows under it, which tells it from a title with commas in it.
-        return widths.index(
-            max(
-                set(widths) - {0},
-                key=lambda width: (width > 1, widths.count(width) > 1, widths.count(width) * width),
-            )
-        )
+        return _first_full_row(rows)
     for place, row in enumerate(keys):
         if set(map(column_key, wanted)) <= set(row):
             return place
@@ -148,3 +153,14 @@ def _header_among(rows: Sequence[Iterable[str]], path: Path | str, wanted: Seque
         f"{path} needs a header with the columns {some(wanted)}, but starts with {first[:120]!r}. "
         "For a dataset's own files, `bundle-explorer init` finds columns of other names."
     )
+
+
+def _first_full_row(rows: Sequence[Sequence[str]]) -> int:
+    """A header has as many cells as the rows under it, and no fewer are filled. A title fails one test."""
+    filled = {at: sum(bool(cell.strip()) for cell in row) for at, row in enumerate(rows)}
+    widths = Counter(len(rows[at]) for at, count in filled.items() if count)
+    width = max(widths, key=lambda width: (width > 1, widths[width], width))
+    # A column of row numbers may have no name.
+    full = {at: n + (not rows[at][0].strip()) for at, n in filled.items() if n and len(rows[at]) == width}
+    usual = median(full.values())
+    return next(at for at, count in full.items() if count >= usual)

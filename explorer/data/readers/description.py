@@ -29,6 +29,7 @@ class Description(BaseModel):
     root: str = "."
     photos: str | None = None
     encoding: str = "utf-8"
+    skip_blanks: bool = False
     encoders: dict[Modality, str] = {}
     bundles: dict[str, str] = {}
     items: dict[str, str] = {}

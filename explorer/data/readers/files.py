@@ -27,8 +27,8 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
         row = error.object.count(b"\n", 0, error.start) + 1 if isinstance(error, UnicodeDecodeError) else 1
         raise InputError(
             f"{path}, row {row}: this is not {encoding} text. Save the file as UTF-8. For a dataset's own "
-            'tables, `init --encoding` or dataset.toml can name another, such as encoding = "cp1252" for '
-            'Windows or "utf-16" for Excel\'s Unicode text.'
+            "tables, you can instead name their encoding, on import or in dataset.toml: cp1252 for Windows, "
+            "or utf-16 for Excel's Unicode text."
         ) from error
     except LookupError as error:
         raise InputError(f"There is no text encoding called {encoding!r}.") from error

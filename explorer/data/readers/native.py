@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
@@ -52,6 +52,7 @@ def read_described(description: Description, toml: Path, is_confined: bool) -> D
         photo_folder=photos,
         ready_features={modality: path for modality, path in features.items() if path.exists()},
         encoders={modality: encoder(name) for modality, name in description.encoders.items()},
+        notes=(*dict.fromkeys(tables.skipped), *dataset.notes),
         files=(toml, *tables.paths()),
     )
 
@@ -62,6 +63,7 @@ class _Tables:
     toml: Path
     root: Path
     locate: Callable[[Path, str], Path]
+    skipped: list[str] = field(default_factory=list)
 
     def section(self, name: str) -> dict[str, str]:
         section: dict[str, str] = getattr(self.description, name)
@@ -130,7 +132,8 @@ class _Tables:
     def _read(self, name: str, ids: dict[str, str]) -> pd.DataFrame:
         section, path = self.section(name), self.path(name)
         optional = {ours: section.get(ours, ours) for ours in TABLES[name][1]}
-        found = read_table(path, ids, optional, self.description.encoding, section.get("sheet", ""))
+        skipped = self.skipped if self.description.skip_blanks else None
+        found = read_table(path, ids, optional, self.description.encoding, section.get("sheet", ""), skipped)
         if absent := [section[ours] for ours in optional if ours in section and ours not in found]:
             raise InputError(f"{path} has no column {some(absent)}, which {self.toml.name} names.")
         return found
