@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import torch
+lazy from cornac.models import CrossCBR
 
 from benchmarks.bench import seconds_of
 from explorer import Study
@@ -30,8 +31,6 @@ def machine() -> str:
 
 def cornac(data: str) -> str:
     """With its default settings. A fit of one epoch is taken off, and with it the building of graphs."""
-    from cornac.models import CrossCBR
-
     pairs = bundle_dataset(Study(data).recommendation.split.view)
     _, one, more = (
         seconds_of(partial(CrossCBR(num_epochs=epochs, batch_size=2048, use_gpu=False).fit, pairs))

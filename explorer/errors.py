@@ -2,10 +2,8 @@
 
 from collections.abc import Collection, Iterable
 from numbers import Integral
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from pydantic import ValidationError
+lazy from pydantic import ValidationError
 
 
 class InputError(ValueError):
@@ -34,7 +32,7 @@ def tally(ids: Collection[object]) -> str:
     return f"{len(ids):,} ({some(ids, 3)})"
 
 
-def problems(error: "ValidationError") -> str:
+def problems(error: ValidationError) -> str:
     """Each rejected field with its reason, on one line."""
     return "; ".join(
         f"{'.'.join(map(str, problem['loc']))}: "

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -44,10 +44,10 @@ from explorer.training.seeding import choose_device
 from explorer.training.track import AnyTrack, Track
 from explorer.training.trainer import Trainer
 from explorer.training.versions import StaleRun, Versions
-
-if TYPE_CHECKING:
-    from explorer.figures.paper.figure import PaperFigure
-    from explorer.training.tuning import Tuning
+lazy from explorer.figures.paper.figure import PaperFigure, answer_picture
+lazy from explorer.figures.paper.planning import make_figure
+lazy from explorer.figures.report import report_html
+lazy from explorer.training.tuning import Tuning
 
 logger = logging.getLogger(__name__)
 
@@ -154,7 +154,7 @@ class Study:
         storage: str | None = None,
         progress: Progress = terminal_bar,
         **fixed: object,
-    ) -> "Tuning":
+    ) -> Tuning:
         """Search the settings that are not `fixed` on validation, and keep the best as a preset.
 
         Trials that are in the `storage`, a database URL, count: a second call goes on where the first ended.
@@ -218,7 +218,7 @@ class Study:
         tracks = [] if self.dataset.version else self.tracks(task)
         return [run for track in tracks for run in self._versions.stale_runs(track)]
 
-    def earlier(self, wanted: Callable[[StaleRun], bool] = bool) -> "Study":
+    def earlier(self, wanted: Callable[[StaleRun], bool] = bool) -> Study:
         """The data as it was for the newest stale run that is `wanted`. With no such run, this study."""
         if not (stale := next(filter(wanted, self.stale_runs()), None)):
             return self
@@ -334,7 +334,7 @@ class Study:
         count: int | None = None,
         seed: int = 0,
         **options: Any,
-    ) -> "PaperFigure":
+    ) -> PaperFigure:
         """A figure for print. What is not named is chosen; `options` are the other fields of a `Recipe`."""
         runs = list(several(runs))
         for run in runs:
@@ -351,7 +351,7 @@ class Study:
             Picking(rule, count, seed),
         )
 
-    def rebuild(self, recipe: str | Path) -> "PaperFigure":
+    def rebuild(self, recipe: str | Path) -> PaperFigure:
         """The figure that a recipe file describes, also once the data has changed."""
         read = Recipe.read(recipe)
         return self.earlier(lambda stale: stale.folder.parent.name == read.fingerprint)._make(read, Picking())
@@ -362,8 +362,6 @@ class Study:
 
     def report(self, path: str | Path) -> None:
         """Write one self-contained HTML file: the audit, leaderboards, cases, graphs and hyperedges."""
-        from explorer.figures.report import report_html  # Matplotlib is slow to import
-
         write_text(
             report_html({track.task: track for track in self.tracks()}, self.inspect()),
             Path(path).expanduser(),
@@ -374,14 +372,10 @@ class Study:
         if not self.dataset.version:
             self._versions.keep(track, self.features.fingerprint)
 
-    def _make(self, recipe: Recipe, picking: Picking) -> "PaperFigure":
-        from explorer.figures.paper.planning import make_figure
-
+    def _make(self, recipe: Recipe, picking: Picking) -> PaperFigure:
         return make_figure({track.task: track for track in self.tracks()}, recipe, picking)
 
     def _illustrate(self, run: Run, given: Sequence[int], ranks: dict[int, int]) -> bytes:
-        from explorer.figures.paper.figure import answer_picture
-
         return answer_picture(run.dataset, run, given, ranks)
 
     def _run(self, run: Run | str) -> Run:

@@ -29,7 +29,7 @@ def csv_text(table: pd.DataFrame) -> str:
     return table.assign(**guarded).to_csv(index=False, lineterminator="\n")
 
 
-def unguarded(cells: "pd.Series[str]") -> "pd.Series[str]":
+def unguarded(cells: pd.Series[str]) -> pd.Series[str]:
     return cells.str.replace(f"^'(?={FORMULA})", "", regex=True)
 
 

@@ -94,7 +94,10 @@ def test_on_three_items_an_arrow_keeps_its_direction_from_buncas_matrix_to_the_d
         (1, 2): ("<b>1.00</b> ×1.00", "solid"),
     }
     clickable = drawn.data[-1]
-    assert dict(zip(clickable.customdata, map(complex, clickable.x, clickable.y), strict=True)) == tiles
+    assert (
+        dict(zip(clickable.customdata, map(complex, clickable.x, clickable.y, strict=True), strict=True))
+        == tiles
+    )
 
 
 def test_arrows_run_from_sender_to_receiver_with_the_receivers_lift():

@@ -159,7 +159,7 @@ def test_an_epoch_redraws_every_graph(monkeypatch):
     for _ in range(2):
         assert [size for _, size in model.losses(VIEW, torch.device("cpu"))] == [PAIRS.sum()]
         epochs.append([table for view in model.views()[0].values() for table in view])
-    assert not any(map(torch.equal, *epochs))
+    assert not any(map(torch.equal, *epochs, strict=True))
 
 
 def test_negatives_are_never_the_users_own_bundles():

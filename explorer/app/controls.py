@@ -1,13 +1,11 @@
 """Widgets that mirror an entry of the view, so that a choice lasts from page to page and is in the link."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from explorer.app.view import view
-
-Option = TypeVar("Option")
 
 
 def show_value(widget: str, value: object) -> None:
@@ -29,7 +27,7 @@ def mirror(key: str, value: object, then: Callable[[], None] | None = None) -> d
     return {"key": widget, "on_change": changed}
 
 
-def switch(
+def switch[Option](
     label: str,
     options: Sequence[Option],
     key: str,

@@ -90,7 +90,13 @@ def _show_bundle(study: Study, run: Run, modality: Modality, case: Case) -> None
         "The figure on a photo is its membership. Sharpness is the mean membership of a hyperedge's items; "
         f"even shares would give {1 / len(found):.0%}. Features: {run.record.feature_sources[modality]}.",
     )
-    shelves(study.dataset, list(map(_gallery, found, of_bundle)), "galleries", partial(on_item, case), "wall")
+    shelves(
+        study.dataset,
+        list(map(_gallery, found, of_bundle, strict=True)),
+        "galleries",
+        partial(on_item, case),
+        "wall",
+    )
 
 
 def _show_memberships(

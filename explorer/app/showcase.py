@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
@@ -17,9 +17,7 @@ from explorer.errors import InputError
 from explorer.figures.recipe import KINDS, SIZE_NAMES, Kind, Recipe
 from explorer.study import Study
 from explorer.training.run import Run
-
-if TYPE_CHECKING:
-    from explorer.figures.paper.figure import PaperFigure
+lazy from explorer.figures.paper.figure import PaperFigure
 
 CONTROLS: dict[Kind, Callable[[Study], dict[str, Any]]] = {
     "showcase": case_controls,
@@ -62,12 +60,12 @@ def page() -> None:
 
 
 @lru_cache(maxsize=16)
-def _draw(study: Study, recipe: str, *runs: Run) -> tuple["PaperFigure", bytes]:
+def _draw(study: Study, recipe: str, *runs: Run) -> tuple[PaperFigure, bytes]:
     figure = study.figure(**Recipe.model_validate_json(recipe).model_dump())
     return figure, figure.preview(round(1.5 * PREVIEW_PIXELS[figure.recipe.size]))
 
 
-def _show(figure: "PaperFigure", picture: bytes, format: str) -> None:
+def _show(figure: PaperFigure, picture: bytes, format: str) -> None:
     name = f"{figure.recipe.figure}.{format}"
     with st.container(horizontal=True, vertical_alignment="center"):
         download = partial(st.download_button, icon=":material/download:", on_click="ignore")

@@ -6,15 +6,12 @@ publishes the entries that it used, and these become the URL.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from explorer.app.shelves import component
 from explorer.errors import InputError, some
-
-Found = TypeVar("Found")
 
 
 @dataclass
@@ -42,13 +39,13 @@ class View:
     def publish(self, **entries: object) -> None:
         self.published |= {key: _texts(value) for key, value in entries.items()}
 
-    def read(self, key: str, find: Callable[[str], Found], what: str) -> list[Found]:
+    def read[Found](self, key: str, find: Callable[[str], Found], what: str) -> list[Found]:
         """What `find` makes of each value. A link is told of those that it rejects, which are left out."""
         found, missing = {}, []
         for text in self.entries.get(key, []):
             try:
                 found[text] = find(text)
-            except (InputError, LookupError, ValueError):
+            except InputError, LookupError, ValueError:
                 missing.append(text[:80])
         if missing and key in self.unchecked:
             self.complaints.append(f"The link asks for {what} {some(missing)}, which is not here.")
@@ -56,10 +53,10 @@ class View:
         self.published[key] = list(found)
         return list(found.values())
 
-    def read_one(self, key: str, find: Callable[[str], Found], what: str) -> Found | None:
+    def read_one[Found](self, key: str, find: Callable[[str], Found], what: str) -> Found | None:
         return next(iter(self.read(key, find, what)), None)
 
-    def pick(self, key: str, options: Sequence[Found], default: Found, what: str) -> Found:
+    def pick[Found](self, key: str, options: Sequence[Found], default: Found, what: str) -> Found:
         chosen = self.read_one(key, {str(option): option for option in options}.__getitem__, what)
         return default if chosen is None else chosen
 

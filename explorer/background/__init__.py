@@ -84,7 +84,7 @@ class Job:
         self._listeners.append(threading.Thread(target=self._listen, args=(process, steps), daemon=True))
         self._listeners[-1].start()
 
-    def _listen(self, process: "subprocess.Popen[bytes]", steps: list[Step]) -> None:
+    def _listen(self, process: subprocess.Popen[bytes], steps: list[Step]) -> None:
         assert process.stdout
         with process:
             for line in process.stdout:

@@ -7,9 +7,14 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
+lazy from streamlit.web.cli import main as streamlit
+
 from explorer.cli.parser import parse
 from explorer.errors import InputError
 from explorer.places import HOME
+lazy from explorer.cli.commands import run_command
+lazy from explorer.cli.sources import run_without_data
+lazy from explorer.data.readers import reader_for
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if options.command == "app":
             return _serve(options)
-        result, text = _run(options)
+        result, text = (run_without_data if options.command in ("init", "download") else run_command)(options)
         print(json.dumps(result, indent=2) if options.json else text)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -37,22 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _run(options: Namespace) -> tuple[object, str]:
-    """These imports take seconds, which --help should not wait for."""
-    if options.command in ("init", "download"):
-        from explorer.cli.sources import COMMANDS
-
-        return COMMANDS[options.command](options)
-    from explorer.cli.commands import run_command
-
-    return run_command(options)
-
-
 def _serve(options: Namespace) -> int:
-    from streamlit.web.cli import main as streamlit
-
-    from explorer.data.readers import reader_for
-
     reader_for(options.data)  # a wrong folder should be told here, not in the browser
     flags = {
         "protocol": options.protocol,

@@ -120,4 +120,5 @@ def _photos(options: Namespace, workspace: Path) -> Result:
     return {"photos": total - len(failures), "failures": failures}, "\n".join(lines)
 
 
-COMMANDS = {"init": init, "download": download}
+def run_without_data(options: Namespace) -> Result:
+    return {"init": init, "download": download}[options.command](options)

@@ -2,14 +2,13 @@
 
 import re
 import textwrap
-from typing import TypeAlias
 
 import pandas as pd
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 WIDEST_CELL = 70
 
-Result: TypeAlias = tuple[object, str]
+type Result = tuple[object, str]
 """What a command gives back: for --json, and for reading."""
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from explorer.data.sparse import Matrix, Rows, column_counts
 from explorer.errors import InputError, some
 
-Modality: TypeAlias = Literal["image", "text"]
+type Modality = Literal["image", "text"]
 MODALITIES: tuple[Modality, ...] = ("image", "text")
-Task: TypeAlias = Literal["completion", "recommendation"]
+type Task = Literal["completion", "recommendation"]
 TASKS: tuple[Task, ...] = ("completion", "recommendation")
 QUERIES = {"completion": "test bundles", "recommendation": "users with a test bundle"}
 ITEM_FIELDS = ["title", "category", "description", "image"]
@@ -143,7 +143,7 @@ class Dataset:
         return self.items.drop(columns=[name for name in ITEM_FIELDS if name != "category"])
 
     @cached_property
-    def categories(self) -> "pd.Categorical[str]":
+    def categories(self) -> pd.Categorical[str]:
         """Each item's category; the empty one where it has none."""
         return pd.Categorical(self.items["category"])
 
@@ -184,11 +184,11 @@ class Dataset:
         try:
             path = (self.photo_folder / self._image_names[row]).resolve()
             return path if path.is_relative_to(self.photo_folder) and path.is_file() else None
-        except (OSError, ValueError):  # not a possible file name, such as a very long URL
+        except OSError, ValueError:  # not a possible file name, such as a very long URL
             return None
 
     @cached_property
-    def _searchable(self) -> "pd.Series[str]":
+    def _searchable(self) -> pd.Series[str]:
         return self.item_ids.to_series().str.cat(self.items.drop(columns="image"), sep=" ").str.lower()
 
     def search(self, words: str) -> Rows:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import torch
 from PIL import Image
 from torch import Tensor
 from torch.nn.functional import normalize
+lazy import transformers
 
 from explorer.data.dataset import Modality
 from explorer.data.photos import open_photo
@@ -21,15 +22,13 @@ DEFAULT_WIDTHS: dict[Modality, int] = {"image": 768, "text": 384}
 MAX_TOKENS = 256
 HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
-Encoder: TypeAlias = Callable[[Sequence[str]], Tensor]
+type Encoder = Callable[[Sequence[str]], Tensor]
 """Turns photo paths or texts into unit vectors [inputs, width]. A broken photo gets zeros."""
 
 
 def load_encoder(modality: Modality, name: str, device: torch.device) -> Encoder:
     if name.startswith((".", "/", "~")) and not Path(name).is_dir():
         raise InputError(f"The {modality} encoder {name!r} cannot be loaded: there is no such folder.")
-    import transformers  # takes seconds, and most work needs no encoder
-
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     reader = transformers.AutoImageProcessor if modality == "image" else transformers.AutoTokenizer

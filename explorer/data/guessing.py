@@ -81,7 +81,7 @@ def _owners(table: Found) -> set[str | None]:
     return {table.hinted("bundle_id"), table.hinted("user_id")} - {table.hinted("item_id")}
 
 
-def _numberless(ids: "pd.Series[str]") -> "pd.Series[str]":
+def _numberless(ids: pd.Series[str]) -> pd.Series[str]:
     """Without what a spreadsheet may have added or taken."""
     return ids.str.replace(r"^0+|\.0$", "", regex=True)
 
@@ -111,7 +111,7 @@ def _content(table: Found, key: str) -> dict[str, str]:
     return chosen
 
 
-def _photo_folder(folder: Path, images: "pd.Series[str]") -> str | None:
+def _photo_folder(folder: Path, images: pd.Series[str]) -> str | None:
     """Where the items' photos lie, unless their paths lead there already. `images` is by item id."""
     photos = photo_files(folder)
     if images.str.replace("\\", "/").isin(photos).mean() > SOME:

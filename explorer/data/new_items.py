@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from statistics import mode
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,7 @@ from explorer.data.sparse import Rows
 from explorer.data.words import word_tfidf
 from explorer.errors import some, tally
 
-Encode: TypeAlias = Callable[[Dataset, Modality], Tensor | None]
+type Encode = Callable[[Dataset, Modality], Tensor | None]
 """[items, width] for a dataset's items, with zeros where one lacks the input. None if all do."""
 
 PROBES, SAME_ENCODER = 8, 0.8

@@ -30,7 +30,7 @@ def open_photo(path: Path, at_least: int = 448) -> Image.Image | None:
             if not photo.has_transparency_data:
                 return photo.convert("RGB")
             photo = photo.convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except OSError, ValueError, SyntaxError, Image.DecompressionBombError:
         return None
     return Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo).convert("RGB")
 
@@ -67,7 +67,7 @@ def photo_files(folder: Path) -> list[str]:
     return [one for one in paths if one.lower().endswith(PHOTO_SUFFIXES)]
 
 
-def match_photos(folder: Path, images: "pd.Series[str]") -> "pd.Series[str]":
+def match_photos(folder: Path, images: pd.Series[str]) -> pd.Series[str]:
     """For a path that leads nowhere, the one file of that name; for no path, a photo named by the id."""
     paths = pd.Series(photo_files(folder), dtype=str)
     names = paths.str.replace("^.*/", "", regex=True)

@@ -4,15 +4,14 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-Rows: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float32]
-Matrix: TypeAlias = csr_array[np.float32, tuple[int, int]]
+type Rows = NDArray[np.int64]
+type Floats = NDArray[np.float32]
+type Matrix = csr_array[np.float32, tuple[int, int]]
 
 PRODUCTS_PER_BLOCK = 10_000_000
 THREADS = min(4, os.cpu_count() or 1)
@@ -96,7 +95,7 @@ def overlaps(left: Matrix, right: Matrix, least: int = 1) -> Iterator[tuple[Rows
 
 def even_cuts(work: NDArray[np.number], per_block: int) -> list[slice]:
     cuts = (np.flatnonzero(np.diff(work.cumsum(dtype=np.int64) // per_block)) + 1).tolist()
-    return list(map(slice, [0, *cuts], [*cuts, len(work)]))
+    return list(map(slice, [0, *cuts], [*cuts, len(work)], strict=True))
 
 
 def at_least(counts: Matrix, least: int) -> Matrix:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.data.sparse import Matrix, incidence
 
@@ -22,8 +23,6 @@ def letter_tfidf(texts: Sequence[str]) -> Matrix:
 
 
 def _tfidf(texts: Sequence[str], **terms: Any) -> Matrix:
-    from sklearn.feature_extraction.text import TfidfVectorizer  # slow to import
-
     vectorizer = TfidfVectorizer(sublinear_tf=True, dtype=np.float32, **terms)
     if not any(map(vectorizer.build_analyzer(), texts)):
         return incidence([], [], (len(texts), 1))

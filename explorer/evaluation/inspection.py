@@ -41,7 +41,7 @@ def inspect(dataset: Dataset, split: Split, audit: Audit, open_photos: bool) -> 
         "bundle_item_pairs": dataset.bundle_items.nnz,
         "user_item_pairs": dataset.user_items.nnz,
         "user_bundle_pairs": dataset.user_bundles.nnz,
-        "mean_bundle_size": float(size.sum() / max(1, np.count_nonzero(size))),
+        "mean_bundle_size": float(size.sum() / max(1, int(np.count_nonzero(size)))),
         "largest_bundle": int(size.max(initial=0)),
         "one_item_bundles": int((size == 1).sum()),
         "items_in_no_bundle": int((column_counts(dataset.bundle_items) == 0).sum()),

@@ -1,6 +1,6 @@
 """Recall@K and NDCG@K over the whole catalogue."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,8 @@ from explorer.data.sparse import Matrix, Rows, entries
 from explorer.evaluation.ranking import NO_ITEM, top_k
 from explorer.models.base import Model
 
-Metric: TypeAlias = Literal["recall", "ndcg"]
-Values: TypeAlias = NDArray[np.float64]
+type Metric = Literal["recall", "ndcg"]
+type Values = NDArray[np.float64]
 
 METRIC_TITLES: dict[Metric, str] = {"recall": "Recall", "ndcg": "NDCG"}
 CUTOFFS = (10, 20)

@@ -69,7 +69,7 @@ def read_predictions(path: Path, task: Task, dataset: Dataset, test: Queries, nu
     return lists
 
 
-def _rows(path: Path, cells: "pd.Series[str]", ids: pd.Index, where: str) -> Rows:
+def _rows(path: Path, cells: pd.Series[str], ids: pd.Index, where: str) -> Rows:
     rows = ids.get_indexer(pd.Index(cells))
     rows[rows < 0] = ids.get_indexer(pd.Index(unguarded(cells[rows < 0])))
     if len(strays := cells[rows < 0]):
@@ -79,7 +79,7 @@ def _rows(path: Path, cells: "pd.Series[str]", ids: pd.Index, where: str) -> Row
     return rows.astype(np.int64)
 
 
-def _numbers(path: Path, cells: "pd.Series[str]") -> np.ndarray:
+def _numbers(path: Path, cells: pd.Series[str]) -> np.ndarray:
     numbers = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")
     if len(bad := cells[numbers.isna() & (cells != "")]):
         raise InputError(f"{path}, row {bad.index[0]}: the {cells.name} {bad.iloc[0]!r} is not a number.")

@@ -82,7 +82,7 @@ class Ranking:
         keys, scores = self.keys[items], self.scores[items]
         rivals = np.sort(self.keys[self.keys >= keys.min()])
         columns = items, len(rivals) - rivals.searchsorted(keys), scores, scores == self._lot_score
-        return list(map(Pick, *(one.tolist() for one in columns)))
+        return list(map(Pick, *(one.tolist() for one in columns), strict=True))
 
 
 def top_k(model: Model[Any], seeds: Matrix, k: int, users: Rows | None = None) -> TopK:
@@ -112,7 +112,7 @@ def rankings(model: Model[Any], seeds: Matrix, users: Rows | None = None) -> Ite
     """The full ranking for each row of seeds, a block at a time."""
     for scores in _masked_scores(model, seeds, users):
         keys = _order_keys(scores).masked_fill_(scores == -torch.inf, UNRANKED)
-        yield from map(Ranking, keys.cpu().numpy(), scores.cpu().numpy())
+        yield from map(Ranking, keys.cpu().numpy(), scores.cpu().numpy(), strict=True)
 
 
 def _masked_scores(model: Model[Any], seeds: Matrix, users: Rows | None) -> Iterator[Tensor]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TypeAlias
 
 import networkx as nx
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from explorer.insight.influence_graph import InfluenceGraph
 
-Points: TypeAlias = NDArray[np.complex128]
+type Points = NDArray[np.complex128]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A figure's recipe: all that is needed to draw it again from the same data and runs. It holds no path."""
 
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias, get_args
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveInt, ValidationError
 
@@ -13,10 +13,10 @@ from explorer.insight.influence import Measure
 from explorer.insight.pins import Pin
 
 FORMAT_VERSION = 1
-Kind: TypeAlias = Literal["showcase", "influence", "hyperedges", "leaderboard", "ablation", "sensitivity"]
-SizeName: TypeAlias = Literal["two-column", "one-column", "slide"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
-SIZE_NAMES: tuple[SizeName, ...] = get_args(SizeName)
+type Kind = Literal["showcase", "influence", "hyperedges", "leaderboard", "ablation", "sensitivity"]
+type SizeName = Literal["two-column", "one-column", "slide"]
+KINDS: tuple[Kind, ...] = get_args(Kind.__value__)
+SIZE_NAMES: tuple[SizeName, ...] = get_args(SizeName.__value__)
 OPTIONS: dict[Kind, set[str]] = {
     "showcase": {"cases", "k", "titles"},
     "influence": {"cases", "item", "partner", "graph", "weights", "measure", "pairs", "threshold"},

@@ -49,17 +49,17 @@ class Case:
     def edited(self) -> bool:
         return bool(self.added or self.dropped)
 
-    def toggled(self, item: int) -> "Case":
+    def toggled(self, item: int) -> Case:
         """With the item added to the seeds or, if it is one, removed."""
         edits = self.dropped if item in self.given else self.added
         edits = tuple(one for one in edits if one != item) if item in edits else (*edits, item)
         edited = replace(self, dropped=edits) if item in self.given else replace(self, added=edits)
         return replace(edited, changed=item)
 
-    def with_seed(self, item: int) -> "Case":
+    def with_seed(self, item: int) -> Case:
         return self if item in self.seeds else self.toggled(item)
 
-    def without_seed(self, item: int) -> "Case":
+    def without_seed(self, item: int) -> Case:
         return self.toggled(item) if item in self.seeds else self
 
 

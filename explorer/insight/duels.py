@@ -1,6 +1,6 @@
 """The test queries on which one run beats another, loses to it, or disagrees with it."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from explorer.evaluation.metrics import query_metrics
 from explorer.evaluation.ranking import NO_ITEM
 from explorer.training.run import Run
 
-Duel: TypeAlias = Literal["wins", "losses", "disagreements"]
+type Duel = Literal["wins", "losses", "disagreements"]
 DUELS: tuple[Duel, ...] = ("wins", "losses", "disagreements")
 
 

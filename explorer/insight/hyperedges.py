@@ -8,6 +8,7 @@ from typing import Literal, cast
 import numpy as np
 import pandas as pd
 import torch
+lazy from sklearn.metrics import adjusted_mutual_info_score
 
 from explorer.data.dataset import Dataset, Modality
 from explorer.data.sparse import Floats, Rows, one_basket
@@ -111,8 +112,6 @@ def memberships(run: Run, modality: Modality, seeds: Sequence[int], items: Seque
 
 def agreement(image_homes: Rows, text_homes: Rows) -> float | None:
     """Adjusted mutual information: 0 by chance, 1 for the same groups. None if no item has both inputs."""
-    from sklearn.metrics import adjusted_mutual_info_score  # slow to import
-
     both = (image_homes != NO_HOME) & (text_homes != NO_HOME)
     return float(adjusted_mutual_info_score(image_homes[both], text_homes[both])) if both.any() else None
 

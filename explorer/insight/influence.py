@@ -7,7 +7,7 @@ times i's number of neighbours. A lift of 1 is what no learning would give.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeAlias, cast
+from typing import Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from explorer.errors import InputError
 from explorer.models.capabilities import EdgeWeights, ShowsInfluence
 from explorer.training.run import Run
 
-Measure: TypeAlias = Literal["lift", "weight"]
+type Measure = Literal["lift", "weight"]
 
 STRONG_WEIGHT = 0.5
 UNIFORM_SPREAD = 0.05
@@ -107,7 +107,7 @@ class Influence:
         """Whether the weights are all but 1 over the degree."""
         return not self.lift_range or self.lift_range[1] - self.lift_range[0] < UNIFORM_SPREAD
 
-    def agreement(self, other: "Influence") -> float | None:
+    def agreement(self, other: Influence) -> float | None:
         """The rank correlation of lifts with another run's on the same graph."""
         same = np.array_equal(self.senders, other.senders) and np.array_equal(self.degrees, other.degrees)
         if not same or self.is_uniform or other.is_uniform:

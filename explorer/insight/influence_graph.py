@@ -25,7 +25,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class InfluenceGraph:
-    graph: "nx.DiGraph[int]"
+    graph: nx.DiGraph[int]
     """Nodes are item rows, with `degree`; arrows have `weight` and `lift`."""
     kind: Literal["bundle", "outside", "item"]
     measure: Measure

@@ -9,6 +9,8 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 from torch import Tensor
 from torch.nn.functional import normalize
+lazy from sklearn.manifold import TSNE
+lazy from sklearn.neighbors import KNeighborsRegressor
 
 from explorer.data.sparse import Floats
 from explorer.places import replacing
@@ -31,9 +33,6 @@ def item_map(embeddings: Tensor, workspace: Path) -> Floats:
 
 def _lay_out(vectors: Floats) -> Floats:
     """t-SNE places a sample of the items, and each of the others goes among its nearest in that sample."""
-    from sklearn.manifold import TSNE  # slow to import
-    from sklearn.neighbors import KNeighborsRegressor
-
     order = np.random.default_rng(0).permutation(len(vectors))
     landmarks, others = order[:LANDMARKS], order[LANDMARKS:]
     places = np.zeros((len(vectors), 2), np.float32)

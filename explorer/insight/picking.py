@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -14,9 +14,9 @@ from explorer.training.referee import merit
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
-Rule: TypeAlias = Literal["wins", "typical", "random", "failures"]
+type Rule = Literal["wins", "typical", "random", "failures"]
 USUAL_K = 10
-RULES: tuple[Rule, ...] = get_args(Rule)
+RULES: tuple[Rule, ...] = get_args(Rule.__value__)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Pin(BaseModel):
         return f"Bundle {self.bundle}" + ", edited" * bool(self.add or self.drop)
 
     @classmethod
-    def of(cls, case: Case, dataset: Dataset) -> "Pin":
+    def of(cls, case: Case, dataset: Dataset) -> Pin:
         added, dropped = (tuple(dataset.item_ids[list(rows)]) for rows in (case.added, case.dropped))
         return cls(
             bundle=None if case.bundle is None else dataset.bundle_ids[case.bundle], add=added, drop=dropped
@@ -59,7 +59,7 @@ class Pin(BaseModel):
             raise InputError("A case needs a partial bundle of at least one item.")
         return case
 
-    def is_same_case(self, other: "Pin") -> bool:
+    def is_same_case(self, other: Pin) -> bool:
         return self.model_copy(update={"chosen": other.chosen}) == other
 
 

@@ -26,7 +26,7 @@ class ResultTable:
     """Test metrics with their deviations over seeds, and the change in Recall@20 from `against`."""
 
     @classmethod
-    def of(cls, name: str, track: AnyTrack, lead: str, rows: Sequence[Variant]) -> "ResultTable":
+    def of(cls, name: str, track: AnyTrack, lead: str, rows: Sequence[Variant]) -> ResultTable:
         runs = dict.fromkeys(run for row in rows for entry in (row.entry, row.against) for run in entry.runs)
         comparison = Comparison(track, runs=list(runs))
         pairs = dict.fromkeys((row.entry.name, row.against.name) for row in rows)

@@ -97,7 +97,9 @@ def explain(run: Run, seeds: Sequence[int], item: int, k: int) -> Explanation:
     holders, in_bundles = _with_item(split.train, item, seeds)
     buyers, in_histories = _with_item(split.history, item, seeds)
     shared_bundles, shared_buyers = column_counts(in_bundles).tolist(), column_counts(in_histories).tolist()
-    effects = map(SeedEffect, seeds, without, attends or [None] * len(seeds), shared_bundles, shared_buyers)
+    effects = map(
+        SeedEffect, seeds, without, attends or [None] * len(seeds), shared_bundles, shared_buyers, strict=True
+    )
     held = sizes(in_bundles)
     order = np.lexsort((sizes(split.train)[holders], -held))[: np.count_nonzero(held)]
     return Explanation(
@@ -123,7 +125,7 @@ def _parts(run: Run, dataset: Dataset, basket: Baskets, pick: Pick, best: list[P
         return [one for one in parts if one.name != NOT_SHORTLISTED or one.value or one.usual]
     if isinstance(model, ShowsSeedParts):
         seeds = basket.items[0].tolist()
-        by_seed = map(part, dataset.item_ids[seeds], model.seed_parts(basket), seeds)
+        by_seed = map(part, dataset.item_ids[seeds], model.seed_parts(basket), seeds, strict=True)
         return sorted(by_seed, key=lambda one: -one.value)
     return [Part("Whole score", pick.score, float(np.mean([one.score for one in best])))]
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self
 
 import torch
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
@@ -101,12 +101,7 @@ class Shape:
         return cls(view.items, widths, *view.user_bundles.shape)
 
 
-ConfigType = TypeVar("ConfigType", bound=Config)
-EpochConfigType = TypeVar("EpochConfigType", bound=EpochConfig)
-NeuralConfigType = TypeVar("NeuralConfigType", bound=NeuralConfig)
-
-
-class Model(nn.Module, ABC, Generic[ConfigType]):
+class Model[ConfigType: Config](nn.Module, ABC):
     """Scores every candidate for a query. Masking, ranking and metrics happen elsewhere.
 
     Once fitted, a model needs only its parameters, `catalogue` and `facts`: these are what a run stores.
@@ -159,7 +154,7 @@ class Model(nn.Module, ABC, Generic[ConfigType]):
         """[queries, candidates]; higher is better. Each task's base class turns this into its `score`."""
 
 
-class NeuralModel(Model[NeuralConfigType]):
+class NeuralModel[NeuralConfigType: NeuralConfig](Model[NeuralConfigType]):
     """A model that the training loop fits by gradient descent."""
 
     @abstractmethod
@@ -182,7 +177,7 @@ class NeuralModel(Model[NeuralConfigType]):
         return self
 
 
-class SelfTrainedModel(Model[EpochConfigType]):
+class SelfTrainedModel[EpochConfigType: EpochConfig](Model[EpochConfigType]):
     """A model whose library runs the epochs itself."""
 
     @abstractmethod

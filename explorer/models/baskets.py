@@ -31,12 +31,12 @@ class Baskets:
             self.mask.nonzero()[:, 0].cpu(), self.items[self.mask].cpu(), (len(self.items), items)
         )
 
-    def take(self, rows: Tensor) -> "Baskets":
+    def take(self, rows: Tensor) -> Baskets:
         """Without the padding that none of them needs."""
         used = self.mask[rows].any(0)
         return Baskets(self.items[rows][:, used], self.mask[rows][:, used])
 
-    def one_by_one(self) -> "Baskets":
+    def one_by_one(self) -> Baskets:
         """A basket for each item."""
         items = self.items[self.mask][:, None]
         return Baskets(items, torch.ones_like(items, dtype=torch.bool))
@@ -52,7 +52,7 @@ class Baskets:
     def mean(self, gathered: Tensor) -> Tensor:
         return self.sum(gathered) / self.mask.sum(1, keepdim=True)
 
-    def halves(self) -> tuple["Baskets", "Baskets"]:
+    def halves(self) -> tuple[Baskets, Baskets]:
         """A random (kept, hidden) cut, as held-out bundles are cut. A one-item basket hides nothing."""
         order = torch.rand(self.mask.shape, device=self.mask.device).masked_fill(~self.mask, 2).argsort(1)
         hidden = order.argsort(1) < self.mask.sum(1, keepdim=True) // 2

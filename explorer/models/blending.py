@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Self, TypeAlias, TypeVar
+from typing import ClassVar, Self
 
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
@@ -19,7 +19,7 @@ from explorer.models.ranker import Ranker, fit_shortlister
 from explorer.models.sparse_products import as_columns
 from explorer.progress import Progress
 
-Named: TypeAlias = dict[tuple[str, str], Tensor]
+type Named = dict[tuple[str, str], Tensor]
 """Signals by (the part that users read, the detail). Each is, or broadcasts to, [candidates, queries]."""
 
 SCORES_PER_BLOCK = 1_000_000
@@ -46,9 +46,6 @@ class BlendingConfig(Config):
     }
 
 
-BlendingConfigType = TypeVar("BlendingConfigType", bound=BlendingConfig)
-
-
 @dataclass(frozen=True)
 class Signals:
     """For a block of queries."""
@@ -61,7 +58,7 @@ class Signals:
     """Further ones, for a shortlist [places, queries]."""
 
 
-Lesson: TypeAlias = tuple[Signals, Matrix]
+type Lesson = tuple[Signals, Matrix]
 """Training queries, with their hidden answers [queries, candidates]."""
 
 
@@ -78,7 +75,7 @@ class Shortlist:
     """[queries, places, signals]"""
 
 
-class Blender(Model[BlendingConfigType]):
+class Blender[BlendingConfigType: BlendingConfig](Model[BlendingConfigType]):
     """It learns on the CPU, for a fixed number of steps: validation chooses nothing."""
 
     @abstractmethod

@@ -114,7 +114,7 @@ class BunCa(MultiView[BunCaConfig]):
     def contrastive_loss(self, cohesive: View, coherent: View, batch: Triples) -> Tensor | float:
         """Eq. 12-15. A term of weight zero is skipped."""
         gamma, temperature = self.config.gamma, self.config.contrast_temperature
-        combined = View(*map(torch.add, cohesive, coherent)) if gamma < 1 else None  # Eq. 13
+        combined = View(*map(torch.add, cohesive, coherent, strict=True)) if gamma < 1 else None  # Eq. 13
         aligned = gamma and self.config.views == "both"
         discrete = aligned and cohesive.contrast(coherent, batch, temperature)  # Eq. 12
         # Eq. 14 is InfoNCE of a view against itself: a vector's cosine with itself is the numerator's 1.

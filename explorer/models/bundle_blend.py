@@ -38,7 +38,7 @@ class BundleBlend(Blender[BundleBlendConfig], Recommender[BundleBlendConfig]):
         """Each fold of the pairs is hidden in turn, as `strict` hides the test part, and all is recounted."""
         pairs, (users, bundles) = view.user_bundles, entries(view.user_bundles)
         family = pair_families(pairs, view.bundles, view.groups)
-        folds = torch.randperm(family.max() + 1).numpy()[family] % FOLDS
+        folds = torch.randperm(int(family.max()) + 1).numpy()[family] % FOLDS
         rounds, room = [], self.config.queries
         for fold in range(FOLDS):
             hidden = incidence(users[folds == fold], bundles[folds == fold], pairs.shape)

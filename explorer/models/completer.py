@@ -8,11 +8,11 @@ from torch import Tensor
 
 from explorer.data.sparse import Matrix, Rows
 from explorer.data.view import TrainingView
-from explorer.models.base import ConfigType, Model, NeuralConfigType, NeuralModel
+from explorer.models.base import Config, Model, NeuralConfig, NeuralModel
 from explorer.models.baskets import Baskets
 
 
-class Completer(Model[ConfigType]):
+class Completer[ConfigType: Config](Model[ConfigType]):
     task = "completion"
 
     @abstractmethod
@@ -23,7 +23,9 @@ class Completer(Model[ConfigType]):
         return self.score(Baskets.of(seeds, self.device))
 
 
-class NeuralCompleter(Completer[NeuralConfigType], NeuralModel[NeuralConfigType]):
+class NeuralCompleter[NeuralConfigType: NeuralConfig](
+    Completer[NeuralConfigType], NeuralModel[NeuralConfigType]
+):
     @abstractmethod
     def loss(self, bundles: Baskets) -> Tensor:
         """The loss on a batch of training bundles."""

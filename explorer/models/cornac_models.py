@@ -10,6 +10,8 @@ import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy.sparse import csr_matrix
 from torch import Tensor
+lazy import cornac
+lazy from cornac.data import BundleDataset, Dataset
 
 from explorer.data.dataset import Modality
 from explorer.data.sparse import entries, sizes
@@ -55,13 +57,9 @@ class CornacModel(Recommender[CornacConfig], SelfTrainedModel[CornacConfig]):
         return super().lacks(config, modalities, view)
 
     def prepare(self, view: TrainingView) -> None:
-        import cornac
-
         self.facts = {"cornac": cornac.__version__}
 
     def descend(self, view: TrainingView, device: torch.device, is_last: IsLast) -> None:
-        import cornac
-
         config, data = self.config, bundle_dataset(view)
         theirs = getattr(cornac.models, self.title)(
             emb_size=config.dim,
@@ -109,8 +107,6 @@ class DCBR(CornacModel):
 
 def bundle_dataset(view: TrainingView) -> Any:
     """Cornac's numbers are our rows."""
-    from cornac.data import BundleDataset, Dataset
-
     users, bundles, items = (
         OrderedDict((row, row) for row in range(count)) for count in (*view.user_bundles.shape, view.items)
     )

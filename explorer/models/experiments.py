@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
-Settings: TypeAlias = Mapping[str, Any]
+type Settings = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Span:
     step: float | None = None
 
 
-Space: TypeAlias = Mapping[str, Span | Sequence[bool]]
+type Space = Mapping[str, Span | Sequence[bool]]
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ class Asked:
     """[1, queries]"""
     bundles: Tensor
     """[bundles, queries or 1]: 0 for one that is hidden from the query, else 1."""
-    users: Tensor
+    users: Tensor | None
+    """The same, or None if no user is hidden."""
 
 
 class Attribute:
@@ -80,11 +81,8 @@ class ItemSignals:
 
     def of(self, seeds: Matrix, hidden: tuple[Matrix, Matrix] | None = None) -> Signals:
         """`hidden` is the bundles and the users that each query must do without."""
-        bundles, users = (
-            (torch.ones(one.matrix.shape[0], 1) for one in (self.bundles, self.history))
-            if hidden is None
-            else (1 - as_columns(one) for one in hidden)
-        )
+        bundles = 1 - as_columns(hidden[0]) if hidden else torch.ones(len(self.votes), 1)
+        users = 1 - as_columns(hidden[1]) if hidden else None
         dense = as_columns(seeds)
         asked = Asked(seeds, dense, dense.sum(0, keepdim=True), bundles, users)
         baskets, counts = Baskets.of(seeds), self.bundles.T @ bundles
@@ -179,8 +177,15 @@ class ItemSignals:
     def _buyers(self, asked: Asked) -> Named:
         if not self.history.matrix.nnz:
             return {}
-        buyers = self.history.T @ asked.users
-        peers = (self.history @ (asked.seeds / buyers.clamp(min=1))) * asked.users
+        if asked.users is None:
+            # Reading the seeds' own buyers spares two passes over all histories.
+            buyers = self.history.column_sums
+            shares = asked.matrix.copy()
+            shares.data /= buyers[shares.indices, 0].clamp(min=1).numpy()
+            peers = as_columns(shares @ self.history.T.matrix)
+        else:
+            buyers = self.history.T @ asked.users
+            peers = (self.history @ (asked.seeds / buyers.clamp(min=1))) * asked.users
         return {
             (BUYERS, "walk"): (30 * (self.history.T @ peers)).log1p_(),
             (POPULARITY, "buyers"): buyers.log1p(),

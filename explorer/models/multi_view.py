@@ -1,6 +1,6 @@
 """What CrossCBR and BunCa share: a view of user-bundle pairs, and views that go through items."""
 
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple
 
 import torch
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
@@ -37,24 +37,21 @@ class MultiViewConfig(PairwiseConfig):
     }
 
 
-MultiViewConfigType = TypeVar("MultiViewConfigType", bound=MultiViewConfig)
-
-
 class View(NamedTuple):
     """One view's embeddings: [users, dim] and [bundles, dim]."""
 
     users: Tensor
     bundles: Tensor
 
-    def scores(self, user: int, other: "View") -> Tensor:
+    def scores(self, user: int, other: View) -> Tensor:
         """This view of the user against the other view of every bundle."""
         return other.bundles @ self.users[user]
 
-    def beside(self, other: "View") -> "View":
+    def beside(self, other: View) -> View:
         """Both views end to end, so that their scores add up."""
         return View(*(torch.cat(both, 1) for both in zip(self, other, strict=True)))
 
-    def contrast(self, other: "View", batch: Triples, temperature: float) -> Tensor:
+    def contrast(self, other: View, batch: Triples, temperature: float) -> Tensor:
         """The mean of InfoNCE between the two views over the batch's distinct users, and distinct bundles."""
         users, bundles = (
             info_nce(mine.index_select(0, rows), theirs.index_select(0, rows), temperature)
@@ -85,7 +82,7 @@ class ItemView(nn.Module):
         return owners, self.pooling(items)
 
 
-class MultiView(NeuralRecommender[MultiViewConfigType]):
+class MultiView[MultiViewConfigType: MultiViewConfig](NeuralRecommender[MultiViewConfigType]):
     reads_histories = True
 
     def __init__(self, config: MultiViewConfigType, shape: Shape) -> None:

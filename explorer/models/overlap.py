@@ -6,13 +6,13 @@ import torch
 from torch import Tensor
 
 from explorer.data.sparse import Matrix
-from explorer.models.base import ConfigType
+from explorer.models.base import Config
 from explorer.models.baskets import Baskets
 from explorer.models.completer import Completer
 from explorer.models.sparse_products import pack, unpack
 
 
-class OverlapModel(Completer[ConfigType]):
+class OverlapModel[ConfigType: Config](Completer[ConfigType]):
     """Scores seeds @ M^T @ M for a sparse M [baskets or words, items], never forming [items, items]."""
 
     def remember(self, matrix: Matrix) -> None:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -14,13 +14,13 @@ from torch import Tensor
 from explorer.data.dataset import Modality
 from explorer.data.sparse import Matrix, Rows, entries, holds, sizes
 from explorer.data.view import TrainingView
-from explorer.models.base import ConfigType, DropRate, Model, NeuralConfig, NeuralModel, Shape
+from explorer.models.base import Config, DropRate, Model, NeuralConfig, NeuralModel, Shape
 from explorer.models.layers import xavier
 from explorer.models.losses import pairwise_ranking
 from explorer.models.propagation import Links
 
 
-class Recommender(Model[ConfigType]):
+class Recommender[ConfigType: Config](Model[ConfigType]):
     task = "recommendation"
     reads_histories: ClassVar[bool] = False
     """Whether it can go by a user's items alone."""
@@ -50,9 +50,6 @@ class PairwiseConfig(NeuralConfig):
     """The bundles that each taken one is ranked against, BunCa's Eq. 18."""
 
 
-PairwiseConfigType = TypeVar("PairwiseConfigType", bound=PairwiseConfig)
-
-
 @dataclass(frozen=True)
 class Triples:
     """A batch for BPR: users, a bundle that each took, and some that they did not."""
@@ -70,7 +67,9 @@ class Triples:
         return pairwise_ranking(scores[:, :1], scores[:, 1:])
 
 
-class NeuralRecommender(Recommender[PairwiseConfigType], NeuralModel[PairwiseConfigType]):
+class NeuralRecommender[PairwiseConfigType: PairwiseConfig](
+    Recommender[PairwiseConfigType], NeuralModel[PairwiseConfigType]
+):
     """Scores by the inner product of the catalogue's `users` and `bundles`, and trains on triples."""
 
     def __init__(self, config: PairwiseConfigType, shape: Shape) -> None:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from pydantic import PositiveInt
 from torch import Tensor
@@ -27,10 +27,7 @@ class SetEncoderConfig(NeuralConfig, FeatureConfig):
     space: ClassVar[Space] = {**NeuralConfig.space, "dropout": Span(0.0, 0.5, 0.1)}
 
 
-SetEncoderConfigType = TypeVar("SetEncoderConfigType", bound=SetEncoderConfig)
-
-
-class SetEncoder(NeuralCompleter[SetEncoderConfigType]):
+class SetEncoder[SetEncoderConfigType: SetEncoderConfig](NeuralCompleter[SetEncoderConfigType]):
     """Scores by the inner product of a bundle's vector and an item's, and trains on RaMen's Eq. 16."""
 
     in_first_set = False
@@ -72,7 +69,7 @@ class SetEncoder(NeuralCompleter[SetEncoderConfigType]):
         return 0
 
 
-class PropagatedMean(SetEncoder[SetEncoderConfigType]):
+class PropagatedMean[SetEncoderConfigType: SetEncoderConfig](SetEncoder[SetEncoderConfigType]):
     """Items start from their ID and their content, if any, and are propagated. A bundle is their mean."""
 
     def __init__(self, config: SetEncoderConfigType, shape: Shape) -> None:

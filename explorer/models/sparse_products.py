@@ -73,8 +73,12 @@ class Operator:
         self.matrix = matrix
 
     @cached_property
-    def T(self) -> "Operator":
+    def T(self) -> Operator:
         return Operator(self.matrix.T.tocsr())
+
+    @cached_property
+    def column_sums(self) -> Tensor:
+        return self.T @ torch.ones(self.matrix.shape[0], 1)
 
     @cached_property
     def _rows(self) -> SparseRows:

@@ -1,6 +1,6 @@
 """Trans and TransCL, as in CLHE's paper: self-attention over the projected features of a bundle's items."""
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
@@ -26,10 +26,7 @@ class TransCLConfig(TransConfig):
     space: ClassVar[Space] = {**TransConfig.space, "bundle_contrast": Span(0.01, 2.0)}
 
 
-TransConfigType = TypeVar("TransConfigType", bound=TransConfig)
-
-
-class Trans(SetEncoder[TransConfigType]):
+class Trans[TransConfigType: TransConfig](SetEncoder[TransConfigType]):
     name = "trans"
     title = "Trans"
     summary = "Attention over the seeds' content"

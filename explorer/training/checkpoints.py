@@ -6,7 +6,7 @@ import logging
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -16,7 +16,7 @@ from torch import Tensor
 from explorer.models.base import NeuralModel
 from explorer.tables import write_bytes
 
-Weights: TypeAlias = dict[str, Tensor]
+type Weights = dict[str, Tensor]
 SECONDS_BETWEEN = 20.0
 
 logger = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from tqdm import tqdm
 
@@ -11,7 +11,7 @@ from explorer.errors import DivergedError
 from explorer.evaluation.metrics import METRICS, evaluate
 from explorer.models.base import Model
 
-Watch: TypeAlias = Callable[[int, float], None]
+type Watch = Callable[[int, float], None]
 """Hears each epoch's number and the best merit so far. It may raise, to end the training."""
 
 
@@ -23,9 +23,7 @@ def merit(metrics: dict[str, float]) -> float:
 class Referee:
     """With no validation part, as in a refit, every epoch is run and the last is kept."""
 
-    def __init__(
-        self, model: Model[Any], valid: Queries | None, bar: "tqdm[Any]", watch: Watch | None
-    ) -> None:
+    def __init__(self, model: Model[Any], valid: Queries | None, bar: tqdm[Any], watch: Watch | None) -> None:
         self._model, self._valid, self._bar, self._watch = model, valid, bar, watch
         self.history: list[dict[str, float]] = []
         self.best: dict[str, float] = {}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,7 +30,7 @@ from explorer.training.pictured import PicturedTable
 from explorer.training.record import Record, settings_text, summary
 from explorer.training.store import load_lists, load_model
 
-Illustrate: TypeAlias = Callable[["Run", Sequence[int], dict[int, int]], bytes]
+type Illustrate = Callable[["Run", Sequence[int], dict[int, int]], bytes]
 """From a run, what it was given, and the rank of each of its answers: a picture."""
 
 KEPT_DEPTH = 50
@@ -113,7 +113,11 @@ class Run:
         """A list of stock may name items that the catalogue lacks: they are counted, and passed over."""
         allowed = None
         if only is not None:
-            ids = read_item_ids(only, self.dataset) if isinstance(only, Table) else several(only)
+            ids = (
+                read_item_ids(only, self.dataset)
+                if isinstance(only, str | Path | pd.DataFrame)
+                else several(only)
+            )
             rows, unknown = self.dataset.known_item_rows(ids)
             if not len(rows):
                 raise InputError(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import torch
 
@@ -34,11 +34,8 @@ from explorer.training.request import Request
 from explorer.training.run import KEPT_DEPTH, Illustrate, Run, UnrankedRun
 from explorer.training.store import RunStore
 
-SplitType = TypeVar("SplitType", Split, PairSplit)
-AuditType = TypeVar("AuditType", bound=Verdict)
 
-
-class Track(Generic[SplitType, AuditType]):
+class Track[SplitType: (Split, PairSplit), AuditType: Verdict]:
     """The split and the audit are made on first use, so that one task does not wait for the other's."""
 
     def __init__(

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -21,9 +21,7 @@ from explorer.training.request import LABELS, Request
 from explorer.training.run import Run, UnrankedRun
 from explorer.training.serving import extended, refit_name, require_new_items, store_refit, stored_refit
 from explorer.training.track import AnyTrack
-
-if TYPE_CHECKING:
-    from explorer.training.tuning import Tuning
+lazy from explorer.training.tuning import Search, Tuning
 
 logger = logging.getLogger(__name__)
 
@@ -131,9 +129,7 @@ class Trainer:
 
     def search(
         self, request: Request, trials: int, name: str, storage: str | None, progress: Progress = terminal_bar
-    ) -> "Tuning":
-        from explorer.training.tuning import Search  # Optuna is slow to import
-
+    ) -> Tuning:
         self.check_search(request, trials)
         name = preset_name(name)
         track = self._tracks[request.task]

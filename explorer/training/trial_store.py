@@ -23,7 +23,7 @@ def open_search(place: str | Path, name: str, pruner: optuna.pruners.BasePruner)
     """The Optuna study of that name, at a URL or in an SQLite file. No message shows a password."""
     try:
         address = URL.create("sqlite", database=str(place)) if isinstance(place, Path) else make_url(place)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise InputError(
             "The storage must be a database URL, such as sqlite:///tuning.db or postgresql://user@host/db."
         ) from None
@@ -49,7 +49,7 @@ def _load_or_create(url: str, name: str, pruner: optuna.pruners.BasePruner, atte
         return optuna.create_study(
             storage=storage, study_name=name, direction="maximize", pruner=pruner, load_if_exists=True
         )
-    except (DBAPIError, StorageInternalError):
+    except DBAPIError, StorageInternalError:
         if attempt == ATTEMPTS:
             raise
     time.sleep(1)  # workers that start together race to make the tables

@@ -15,11 +15,12 @@ from explorer.data.photos import open_photo
 from explorer.errors import InputError
 from explorer.places import replacing
 from explorer.progress import Progress, no_bar
+lazy from explorer.data.downloads.fetching import fetch
 
 AT_ONCE, PHOTO_BYTES = 8, 50_000_000
 
 
-def photo_urls(dataset: Dataset) -> "pd.Series[str]":
+def photo_urls(dataset: Dataset) -> pd.Series[str]:
     """By item id."""
     images = dataset.items["image"]
     urls = images[images.str.match("(?i)(https?:)?//")].str.replace("^//", "https://", regex=True)
@@ -39,7 +40,6 @@ def download_photos(
     dataset: Dataset, workspace: Path, allow_local: bool, progress: Progress
 ) -> dict[str, str]:
     """Those that are not there yet. Returns the cause for each URL that failed."""
-    from explorer.data.downloads.fetching import fetch  # Requests is slow to import
 
     def failure(url: str) -> str:
         try:

@@ -99,6 +99,6 @@ def assemble(
     )
 
 
-def _sorted_ids(columns: Iterable["pd.Series[str]"]) -> pd.Index:
+def _sorted_ids(columns: Iterable[pd.Series[str]]) -> pd.Index:
     """Shorter ids first, so that 9 comes before 10."""
     return pd.Index(sorted(pd.concat(columns).unique().tolist(), key=lambda one: (len(one), one)), dtype=str)

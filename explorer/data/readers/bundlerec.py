@@ -17,7 +17,7 @@ def read_bundlerec(folder: Path) -> Dataset:
         path = folder / name
         return read_table(path, {column: column for column in ids}) if path.exists() else None
 
-    def item_column(name: str, column: str) -> "pd.Series[str]":
+    def item_column(name: str, column: str) -> pd.Series[str]:
         found = table(name, "item_id")
         if found is None:
             return pd.Series(dtype=str)

@@ -13,6 +13,7 @@ from statistics import median
 
 import pandas as pd
 import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from explorer import limits
 from explorer.data.readers.files import read_text, readable
@@ -116,8 +117,6 @@ def _sheet_cells(path: Path, wanted: Sequence[str], sheet: str) -> pd.DataFrame:
 
 
 def _parquet_cells(path: Path, wanted: Sequence[str]) -> pd.DataFrame:
-    import pyarrow.parquet as pq  # slow to import
-
     try:
         with pq.ParquetFile(readable(path)) as file:
             values = file.metadata.num_rows * file.metadata.num_columns

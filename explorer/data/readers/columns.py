@@ -69,7 +69,7 @@ def named_columns(
     return table
 
 
-def listed(cells: "pd.Series[str]", separator: str = "") -> "pd.Series[str]":
+def listed(cells: pd.Series[str], separator: str = "") -> pd.Series[str]:
     """A row for each id in cells such as `a|b`, `a, b` or `["a", "b"]`. Failing those, spaces separate."""
     if cells.str.fullmatch(r"(?s)[\[({].*[\])}]").all():
         cells = cells.str[1:-1]

@@ -37,7 +37,7 @@ class Description(BaseModel):
     user_bundles: dict[str, str] = {}
 
     @classmethod
-    def read(cls, path: Path) -> "Description":
+    def read(cls, path: Path) -> Description:
         try:
             return cls(**tomllib.loads(read_text(path)))
         except tomllib.TOMLDecodeError as error:

@@ -3,7 +3,6 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -17,7 +16,7 @@ from explorer.data.sparse import Matrix, incidence, widened
 from explorer.errors import InputError, some
 from explorer.tables import unguarded
 
-Table: TypeAlias = str | Path | pd.DataFrame
+type Table = str | Path | pd.DataFrame
 """A table file, or the same columns in memory."""
 
 logger = logging.getLogger(__name__)
@@ -40,7 +39,7 @@ def read_item_ids(source: Table, dataset: Dataset) -> list[str]:
     return _as_catalogued(_read(source, ["item_id"])[1]["item_id"], dataset).tolist()
 
 
-def _as_catalogued(ids: "pd.Series[str]", dataset: Dataset) -> "pd.Series[str]":
+def _as_catalogued(ids: pd.Series[str], dataset: Dataset) -> pd.Series[str]:
     """An unknown id may have been through a spreadsheet, or have the guard of our own CSV files."""
     ids = ids.where(ids.isin(dataset.item_ids), unguarded(ids))
     if ids.isin(dataset.item_ids).all():

@@ -8,7 +8,7 @@ import pandas as pd
 NUMBER = r"[0-9]{1,20}(\.0+|[eE]\+?[0-9]{1,2})?"
 
 
-def respellings(columns: Sequence["pd.Series[str]"]) -> dict[str, str]:
+def respellings(columns: Sequence[pd.Series[str]]) -> dict[str, str]:
     """From such spellings as `7` and `7.0` to the one that is text, such as `007`.
 
     Where any one column holds two spellings of a number, they are two ids, and stay so.
@@ -34,5 +34,5 @@ def respellings(columns: Sequence["pd.Series[str]"]) -> dict[str, str]:
     return {one: kept[value] for one, value in pairs if kept.get(value, one) != one}
 
 
-def respelled(ids: "pd.Series[str]", spellings: dict[str, str]) -> "pd.Series[str]":
+def respelled(ids: pd.Series[str], spellings: dict[str, str]) -> pd.Series[str]:
     return ids.map(spellings).fillna(ids).astype(str) if spellings else ids

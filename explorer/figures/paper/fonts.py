@@ -122,7 +122,7 @@ def _installed() -> list[str]:
 def _letters(family: str) -> frozenset[int]:
     try:
         return frozenset(_font(family, False).get_charmap())
-    except (OSError, RuntimeError, ValueError):
+    except OSError, RuntimeError, ValueError:
         return frozenset()
 
 

@@ -1,7 +1,6 @@
 """From a finished recipe to a figure: gather the data, lay it out and caption it."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 from explorer.errors import InputError, some
 from explorer.figures.paper.charts import curve_sheet, interval_sheet
@@ -28,7 +27,7 @@ from explorer.insight.variants import (
 from explorer.training.run import Run
 from explorer.training.track import AnyTrack
 
-Made: TypeAlias = tuple[Sheet, str]
+type Made = tuple[Sheet, str]
 
 
 class Maker:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from PIL import Image
 
@@ -15,8 +15,8 @@ LEADING = 1.22
 BLACK, GREY, RULE, WHITE = "#1a1c20", "#555a61", "#b4b4b4", "#ffffff"
 MARGIN = 2.0
 
-Dash: TypeAlias = Literal["solid", "dashed", "dashdot"]
-Align: TypeAlias = Literal["left", "center", "right"]
+type Dash = Literal["solid", "dashed", "dashdot"]
+type Align = Literal["left", "center", "right"]
 
 
 class TooTallError(InputError):
@@ -51,7 +51,7 @@ class Box:
         return complex(self.x + self.width / 2, self.y + self.height / 2)
 
     @classmethod
-    def around(cls, centre: complex, width: float, height: float) -> "Box":
+    def around(cls, centre: complex, width: float, height: float) -> Box:
         return cls(centre.real - width / 2, centre.imag - height / 2, width, height)
 
 
@@ -147,7 +147,7 @@ class Sheet:
         ]
         self.marks.append(Shape(corners, colour, width, dash, fill, True, name))
 
-    def finish(self, height: float, advice: str) -> "Sheet":
+    def finish(self, height: float, advice: str) -> Sheet:
         if height > self.room + 0.01:
             raise TooTallError(f"The figure is too tall for this size, with no text under 6 pt. {advice}")
         self.height = height

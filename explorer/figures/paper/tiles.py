@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -28,7 +28,7 @@ from explorer.figures.paper.sheet import (
 )
 from explorer.insight.labels import cover_items, item_title
 
-Look: TypeAlias = Literal["plain", "hit", "hidden", "faint", "focus"]
+type Look = Literal["plain", "hit", "hidden", "faint", "focus"]
 
 GREEN = "#0a6b3d"
 FRAMES: dict[Look, tuple[str, float, Dash]] = {
