@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-CHROMIUM_FLAGS = ["--disable-background-networking"]
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-gpu"]
 
 
 @contextmanager

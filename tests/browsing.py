@@ -83,8 +83,6 @@ def choose(page, label, value):
 
 
 def select(page, label, option):
-    page.get_by_role("combobox", name=label).wait_for()
-    page.locator("[data-test-script-state=notRunning]").wait_for()  # a draw in flight may undo the choice
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
 

@@ -14,6 +14,7 @@ pytest_plugins = ["browsing"]
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 THEMES, ITEMS_PER_THEME = 6, 15
+HURRIED = {"dcbr": {"name": "dcbr", "epochs": 8, "learning_rate": 0.01}}  # its defaults take half a minute
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -116,8 +117,8 @@ def shop_copy(shop, tmp_path):
 
 @pytest.fixture(scope="session")
 def trained(shop, tmp_path_factory):
-    """The shop with every model trained on default settings. Tests must not add runs to it."""
+    """The shop with every model trained, on default settings unless `HURRIED`. Tests must not add runs to it."""
     study = Study(shop, workspace=tmp_path_factory.mktemp("workspace"))
     for model in MODELS:
-        study.train(model)
+        study.train(model, **HURRIED.get(model, {}))
     return study

@@ -38,7 +38,7 @@ def page() -> None:
         if is_trusted():
             with st.popover("Open another"):
                 st.text_input(
-                    "A dataset's folder or dataset.toml", key="path", on_change=_open_path, width=380
+                    "A dataset's folder or dataset.toml", key=_path_key(), on_change=_open_path, width=380
                 )
         switch("Protocol", PROTOCOLS, "protocol", options.protocol, help=PROTOCOL_HELP)
         supplied = study.dataset.supplied_split is not None and not study.dataset.user_bundles.nnz
@@ -75,14 +75,19 @@ def _forget_the_rest(*kept: str) -> None:
 
 
 def _open_path() -> None:
-    if not (typed := st.session_state["path"].strip().strip("\"'")):
+    if not (typed := st.session_state[_path_key()].strip().strip("\"'")):
         return
     try:
         _open(Path(typed).expanduser().resolve())
     except (InputError, OSError, RuntimeError) as error:
         view().complaints.append(str(error))
         return
-    st.session_state["path"] = ""
+    st.session_state["paths_opened"] = st.session_state.get("paths_opened", 0) + 1
+
+
+def _path_key() -> str:
+    """A new box each time. One in a closed popover would miss being emptied, and send its path again."""
+    return f"path {st.session_state.get('paths_opened', 0)}"
 
 
 def _open(data: Path) -> None:

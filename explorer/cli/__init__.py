@@ -1,5 +1,6 @@
 """The `bundle-explorer` command."""
 
+import gc
 import io
 import json
 import os
@@ -19,6 +20,7 @@ lazy from explorer.data.readers import reader_for
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = parse(argv)
+    gc.set_threshold(50_000)  # else a fifth of the start goes to searching torch's modules for garbage
     if isinstance(sys.stdout, io.TextIOWrapper):  # a title should not crash a terminal that cannot show it
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -31,7 +31,12 @@ def open_search(place: str | Path, name: str, pruner: optuna.pruners.BasePruner)
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
         with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
-            yield _load_or_create(address.render_as_string(hide_password=False), name, pruner)
+            storage, study = _load_or_create(address.render_as_string(hide_password=False), name, pruner)
+            try:
+                yield study
+            finally:
+                storage.remove_session()
+                storage.engine.dispose()
     except (SQLAlchemyError, StorageInternalError, ImportError) as error:
         cause = str(error.__cause__ or error).partition("\n")[0]
         advice = " Install that driver with pip." * isinstance(error, ImportError)
@@ -41,12 +46,14 @@ def open_search(place: str | Path, name: str, pruner: optuna.pruners.BasePruner)
         optuna.logging.set_verbosity(verbosity)
 
 
-def _load_or_create(url: str, name: str, pruner: optuna.pruners.BasePruner, attempt: int = 1) -> optuna.Study:
+def _load_or_create(
+    url: str, name: str, pruner: optuna.pruners.BasePruner, attempt: int = 1
+) -> tuple[optuna.storages.RDBStorage, optuna.Study]:
     try:
         storage = optuna.storages.RDBStorage(
             url, heartbeat_interval=HEARTBEAT_SECONDS, grace_period=GRACE_SECONDS
         )
-        return optuna.create_study(
+        return storage, optuna.create_study(
             storage=storage, study_name=name, direction="maximize", pruner=pruner, load_if_exists=True
         )
     except DBAPIError, StorageInternalError:
