@@ -1,5 +1,6 @@
 """The dashboard: widgets and layout. The arithmetic is in `insight` and `figures`."""
 
+import gc
 import logging
 from pathlib import Path
 
@@ -23,6 +24,8 @@ PAGES = {
     "showcase": (showcase, "image"),
     "data": (data, "database"),
 }
+
+gc.freeze()  # a full collection over all that torch has loaded would stall a click
 
 
 def main() -> None:

@@ -37,7 +37,7 @@ class PairSplit:
     def test(self) -> Queries:
         return self._queries(self.parts.test)
 
-    @property
+    @cached_property
     def view(self) -> TrainingView:
         return TrainingView(self.bundle_items, self.history, user_bundles=self.train, groups=self.groups)
 

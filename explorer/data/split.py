@@ -33,7 +33,7 @@ class Split:
     groups: Matrix | None
     """[groups and sole buyers, training bundles]"""
 
-    @property
+    @cached_property
     def view(self) -> TrainingView:
         return TrainingView(self.train, self.history, groups=self.groups)
 
