@@ -13,7 +13,7 @@ reproduce: setup
 	$(BIN)/bundle-explorer reproduce "$(DATA)" --protocol published $(ARGS)
 	$(BIN)/bundle-explorer reproduce "$(DATA)" --protocol strict $(ARGS)
 
-# make bench REAL=path/to/datasets adds the rows on the public datasets. ARGS="queries pages" picks groups.
+# make bench REAL=path/to/datasets adds the rows on the public datasets. ARGS="training pages" picks groups.
 bench: setup
 	$(BIN)/python -m benchmarks $(if $(REAL),--real "$(REAL)") $(ARGS)
 
