@@ -117,7 +117,7 @@ def shop_copy(shop, tmp_path):
 
 @pytest.fixture(scope="session")
 def trained(shop, tmp_path_factory):
-    """The shop with every model trained, on default settings unless `HURRIED`. Tests must not add runs to it."""
+    """The shop with every model trained, by default unless `HURRIED`. Tests must not add runs to it."""
     study = Study(shop, workspace=tmp_path_factory.mktemp("workspace"))
     for model in MODELS:
         study.train(model, **HURRIED.get(model, {}))
